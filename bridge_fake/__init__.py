@@ -1,0 +1,1 @@
+"""The Plugin: the Spherewright pipe protocol in front of the simulated game."""
