@@ -1,0 +1,193 @@
+"""The world's clock, on which everything sleeps until the next tick at which something can happen to it.
+
+SimPy owns the time; one unit is one tick. Two kinds of things live on it:
+
+- An `Actor` is one of the many small parts of a factory. One SimPy timeout for each occupied tick runs that tick's
+  actors from a heap, in the game's order: phase, then planet, then id.
+- A `Story` is one of the few long-lived SimPy processes, such as the mecha or a drone. Stories run after the tick's
+  actors, so to them a factory looks just as it does between ticks.
+
+What must stay true:
+
+- Waking early never changes the result. So nobody cancels a wake-up, a due tick only ever moves earlier, and any lower
+  bound will do as a prediction. A dense clock wakes everyone on every tick, and the tests compare the two.
+- Whoever is woken runs in this tick if its turn is still to come, else in the next.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from heapq import heappop, heappush
+from typing import cast
+
+import simpy
+from simpy.events import EventPriority
+
+TICKS_PER_SECOND = 60
+TICKS_PER_MINUTE = 3600
+NEVER = 1 << 59
+"""The due tick of whoever waits for something other than time."""
+
+
+class Phase(IntEnum):
+    """The order of the game's systems within a tick."""
+
+    POWER = auto()
+    FUEL = auto()
+    MINERS = auto()
+    MACHINES = auto()
+    FRACTIONATORS = auto()
+    LABS = auto()
+    LAB_STACKS = auto()
+    STATIONS = auto()
+    STATION_INPUTS = auto()
+    SORTERS = auto()
+    TANKS = auto()
+    BELTS = auto()
+    """Cargo moves as this phase begins."""
+    SPLITTERS = auto()
+    SPRAY_COATERS = auto()
+    PILERS = auto()
+    STATION_OUTPUTS = auto()
+    UPGRADES = auto()
+    MECHA = auto()
+    DRONES = auto()
+    BETWEEN_TICKS = auto()
+
+    def turn(self, planet_id: int = 0, number: int = 0) -> int:
+        """A place in the order of a tick."""
+        return (self << 36) | (planet_id << 24) | number
+
+
+@dataclass(slots=True, eq=False)
+class Actor:
+    order: int = field(init=False, repr=False)
+    due: int = field(init=False, repr=False)
+    clock: "Clock" = field(init=False, repr=False)
+
+    def act(self, now: int) -> None:
+        """Catch up, take this tick's turn, and arrange to be woken for the next turn that can matter."""
+        raise NotImplementedError
+
+
+class Clock:
+    def __init__(self, now: int = 0, *, dense: bool = False) -> None:
+        self.env = simpy.Environment(now)
+        self.now = now
+        """The tick that is running or, between ticks, the last one that ran."""
+        self.turn = Phase.BETWEEN_TICKS.turn()
+        self.dense = dense
+        self.stories: list[Story] = []
+        self._actors: dict[int, Actor] = {}
+        self._agenda: dict[int, list[int]] = {}
+        self._story_ran = False
+
+    def enrol(self, actor: Actor, order: int) -> None:
+        """Give an actor its place in the order of a tick, and wake it."""
+        actor.clock, actor.order, actor.due = self, order, NEVER
+        self._actors[order] = actor
+        self.wake(actor)
+
+    def dismiss(self, actor: Actor) -> None:
+        del self._actors[actor.order]
+
+    def wake(self, actor: Actor) -> None:
+        """Let an actor take its next turn."""
+        tick = self.now if actor.order > self.turn else self.now + 1
+        if tick < actor.due:
+            self.wake_at(actor, tick)
+
+    def wake_at(self, actor: Actor, tick: int) -> None:
+        """Let an actor take a turn no later than `tick`, in which that turn must still be to come."""
+        if tick < actor.due:
+            actor.due = tick
+            turns = self._agenda.get(tick)
+            if turns is None:
+                self._agenda[tick] = [actor.order]
+                simpy.Timeout(self.env, tick - self.env.now).callbacks.append(self._run_actors)
+            else:
+                heappush(turns, actor.order)
+
+    def run(self, until: int, *, stop_after_story: bool = False) -> None:
+        """Run every tick up to and including `until`; if asked, only to the end of the first in which a story ran."""
+        self._story_ran = False
+        peek, step = self.env.peek, self.env.step
+        while self.now < until and not (stop_after_story and self._story_ran):
+            if self.dense:
+                self._wake_everyone()
+            tick = cast(int, min(peek(), until))
+            while peek() == tick:
+                step()
+            self.now, self.turn = tick, _BETWEEN_TICKS
+
+    def _wake_everyone(self) -> None:
+        for actor in self._actors.values():
+            self.wake(actor)
+        for story in self.stories:
+            story.wake()
+
+    def _run_actors(self, _: simpy.Event) -> None:
+        self.now = now = cast(int, self.env.now)
+        turns, find = self._agenda[now], self._actors.get
+        while turns:
+            self.turn = turn = heappop(turns)
+            actor = find(turn)
+            if actor is not None and actor.due == now:
+                actor.due = NEVER
+                actor.act(now)
+        del self._agenda[now]
+
+
+_BETWEEN_TICKS = Phase.BETWEEN_TICKS.turn()
+
+Steps = Generator[simpy.Event, None, None]
+
+
+class Story:
+    """A SimPy process that takes its turns in the game's order, and first runs at its next turn.
+
+    `steps` never ends, and yields `story.sleep(...)`. It keeps no state of its own across a yield, so that it can be
+    started again from a save, and it may be woken before its time.
+    """
+
+    def __init__(self, clock: Clock, order: int, steps: Callable[["Story"], Steps]) -> None:
+        self.clock, self.order, self.due = clock, order, NEVER
+        self._resume = clock.env.event()
+        clock.stories.append(self)
+        clock.env.process(self._live(self._resume, steps))
+        self.wake()
+
+    def sleep(self, until: int = NEVER) -> simpy.Event:
+        """Wait for this story's turn in tick `until`, or to be woken."""
+        self._wake_at(until)
+        self._resume = self.clock.env.event()
+        return self._resume
+
+    def wake(self) -> None:
+        clock = self.clock
+        self._wake_at(clock.now if self.order > clock.turn else clock.now + 1)
+
+    def _live(self, first_turn: simpy.Event, steps: Callable[["Story"], Steps]) -> Steps:
+        yield first_turn
+        yield from steps(self)
+
+    def _wake_at(self, tick: int) -> None:
+        if tick < self.due:
+            self.due = tick
+            _Alarm(self.clock.env, tick, self.order).callbacks.append(self._take_turn)
+
+    def _take_turn(self, _: simpy.Event) -> None:
+        clock = self.clock
+        if self.due == clock.env.now:
+            clock.now, clock.turn, clock._story_ran = self.due, self.order, True
+            self.due = NEVER
+            self._resume.succeed()
+
+
+class _Alarm(simpy.Event):
+    """A timeout whose place among those of its tick is given, not the order in which they were set."""
+
+    def __init__(self, env: simpy.Environment, tick: int, order: int) -> None:
+        super().__init__(env)
+        self._ok, self._value = True, None
+        env.schedule(self, EventPriority(order), tick - env.now)

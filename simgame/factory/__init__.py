@@ -1,0 +1,1 @@
+"""What stands on a planet, with one module for each mechanism."""

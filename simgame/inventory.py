@@ -1,0 +1,95 @@
+"""Grids that hold one stack each: the mecha's package and fuel chamber, and every depot."""
+
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
+
+from simgame.catalog import ITEMS
+
+Cargo = tuple[int, int, int]
+"""Some items of one kind: (item id, count, proliferator points in all)."""
+
+
+def share(points: int, count: int, taken: int) -> int:
+    """The proliferator points that go with `taken` of `count` items."""
+    return points * taken // count
+
+
+@dataclass(slots=True)
+class Grid:
+    item_id: int = 0
+    """0 when the grid is empty."""
+    count: int = 0
+    inc: int = 0
+    filter_id: int = 0
+
+    def room_for(self, item_id: int) -> int:
+        if self.item_id not in (0, item_id) or self.filter_id not in (0, item_id):
+            return 0
+        return ITEMS[item_id].stack_size - self.count
+
+    def take(self, count: int) -> Cargo:
+        cargo = (self.item_id, count, share(self.inc, self.count, count))
+        self.count -= count
+        self.inc -= cargo[2]
+        if not self.count:
+            self.item_id = 0
+        return cargo
+
+
+@dataclass(slots=True)
+class Inventory:
+    grids: list[Grid]
+
+    @classmethod
+    def of_size(cls, grid_count: int) -> "Inventory":
+        return cls([Grid() for _ in range(grid_count)])
+
+    def count(self, item_id: int) -> int:
+        return sum(grid.count for grid in self.grids if grid.item_id == item_id)
+
+    def totals(self) -> Counter[int]:
+        totals: Counter[int] = Counter()
+        for grid in self.grids:
+            if grid.count:
+                totals[grid.item_id] += grid.count
+        return totals
+
+    def room_for(self, item_id: int) -> int:
+        return sum(grid.room_for(item_id) for grid in self.grids)
+
+    def add(self, item_id: int, count: int, inc: int = 0, *, banned: int = 0) -> int:
+        """Fill grids from the first onwards, short of the last `banned`. Returns how many items went in.
+
+        The items that stay out keep `inc - share(inc, count, added)` of the points.
+        """
+        stack_size = ITEMS[item_id].stack_size
+        added = 0
+        for grid in self.grids[:-banned] if banned else self.grids:
+            if grid.count < stack_size and (grid.item_id or grid.filter_id or item_id) == item_id and added < count:
+                step = min(count - added, stack_size - grid.count)
+                if inc:
+                    grid.inc += share(inc, count, added + step) - share(inc, count, added)
+                grid.item_id = item_id
+                grid.count += step
+                added += step
+                if added == count:
+                    break
+        return added
+
+    def remove(self, item_id: int, count: int) -> Cargo:
+        """Take up to `count` from the first grids onwards, as the player does."""
+        taken = inc = 0
+        for grid in self.grids:
+            if grid.item_id == item_id and taken < count:
+                _, step, points = grid.take(min(grid.count, count - taken))
+                taken += step
+                inc += points
+        return item_id, taken, inc
+
+    def take_last(self, wanted: Container[int]) -> Cargo | None:
+        """Take one item from the last grid that holds a wanted one, as a sorter does."""
+        for grid in reversed(self.grids):
+            if grid.count and grid.item_id in wanted:
+                return grid.take(1)
+        return None

@@ -1,0 +1,1 @@
+"""The mecha: what the player carries, and everything that it does itself."""

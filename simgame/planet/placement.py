@@ -1,0 +1,39 @@
+"""What is to stand where."""
+
+from msgspec import Struct
+
+from simgame.catalog import BUILDINGS, MODELS, Building, Model
+from simgame.planet.space import Vec3
+
+
+class Placement(Struct, frozen=True, omit_defaults=True):
+    """The part of a building that is fixed when it is placed."""
+
+    item_id: int
+    position: Vec3
+    """For a sorter, the end at which it picks."""
+    yaw: float = 0.0
+    """Degrees clockwise from north, seen from above."""
+    variant: int = 0
+    """Which of the building's models it is; only splitters have several."""
+    vein_ids: tuple[int, ...] = ()
+    """The veins that a miner covers."""
+    end: Vec3 | None = None
+    """The end at which a sorter drops."""
+    end_yaw: float = 0.0
+    span: int = 1
+    input_offset: int = 0
+    """How many cells along its belt a sorter's end is shifted."""
+    output_offset: int = 0
+    recipe_id: int = 0
+    """The recipe that a machine starts with."""
+    filter_id: int = 0
+    """The filter that a sorter or splitter starts with."""
+
+    @property
+    def building(self) -> Building:
+        return BUILDINGS[self.item_id]
+
+    @property
+    def model(self) -> Model:
+        return MODELS[self.building.model_index + self.variant]
