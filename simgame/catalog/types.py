@@ -9,10 +9,11 @@ Amounts = tuple[tuple[int, int], ...]
 """(item id, amount) pairs, in the game's order."""
 
 
-class Item(Struct, frozen=True):
+class Item(Struct, frozen=True, kw_only=True):
     id: int
     name: str
-    name_zh: str
+    name_zh: str = ""
+    """Empty where it is not known."""
     category: str
     stack_size: int
     fuel_energy_j: int
@@ -48,13 +49,13 @@ class Recipe(Struct, frozen=True):
     combat: bool
 
 
-class Tech(Struct, frozen=True):
+class Tech(Struct, frozen=True, kw_only=True):
     id: int
     name: str
-    name_zh: str
+    name_zh: str = ""
     level: int
     max_level: int
-    prerequisites_need_max_level: bool
+    prerequisites_need_max_level: bool = False
     lab_tech: bool
     hashes: int
     """The cost of the first level. Level L costs `hash_base + hash_coef1 * L + hash_coef2 * L * L`."""
