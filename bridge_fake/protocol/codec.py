@@ -1,0 +1,116 @@
+"""Frame bodies to envelopes and back, for both ends of the pipe."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+import msgspec
+from pydantic import ValidationError
+
+from bridge_fake.protocol.framing import MalformedFrame
+from bridge_fake.protocol.limits import PROTOCOL_VERSION
+from bridge_fake.protocol.model import WireModel
+from bridge_fake.protocol.reading import JsonObject, Model, parse, read_member, read_object
+from bridge_fake.protocol.types import BridgeEnvelopeHeader, BridgeError, BridgeResponseEnvelope
+from bridge_fake.protocol.vocabulary import BridgeMessageType
+from bridge_fake.protocol.writing import encode
+
+__all__ = [
+    "MalformedFrame",
+    "RequestFrame",
+    "decode",
+    "encode",
+    "encode_error",
+    "encode_request",
+    "encode_result",
+    "is_blank",
+    "is_guid",
+    "read_request",
+    "read_response",
+    "to_plain",
+]
+
+_HYPHENATED = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_HEX_LIST = r"\{0x[0-9a-f]{1,8}(,0x[0-9a-f]{1,4}){2},\{0x[0-9a-f]{1,2}(,0x[0-9a-f]{1,2}){7}\}\}"
+_GUID = re.compile(rf"{_HYPHENATED}|[0-9a-f]{{32}}|\{{{_HYPHENATED}\}}|\({_HYPHENATED}\)|{_HEX_LIST}", re.IGNORECASE)
+
+
+def is_blank(text: str | None) -> bool:
+    """Whether a text member is null, empty or only white space. Any of them may be null after reading."""
+    return not text or text.isspace()
+
+
+def is_guid(text: str | None) -> bool:
+    """Whether .NET would parse this as a GUID, as request ids and idempotency keys must be."""
+    return text is not None and _GUID.fullmatch(text.strip()) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class RequestFrame:
+    """A handshake or request whose payload is still unread, since its type depends on the header."""
+
+    header: BridgeEnvelopeHeader
+    _root: JsonObject
+
+    def payload(self, model: type[Model]) -> Model | None:
+        """The payload, or None if it is absent or null. Raises MalformedFrame if a member has an unusable type."""
+        return read_member(self._root, "payload", model)
+
+
+def read_request(body: bytes) -> RequestFrame | None:
+    """Reads a frame as the Plugin does. None is a null envelope; MalformedFrame means close."""
+    root = parse(body)
+    header = read_object(root, BridgeEnvelopeHeader)
+    return None if root is None or header is None else RequestFrame(header, root)
+
+
+def decode(body: bytes, model: type[Model]) -> Model | None:
+    """Reads a whole JSON text as one wire type, by the Plugin's rules."""
+    return read_object(parse(body), model)
+
+
+def read_response(body: bytes, result: type[Model]) -> BridgeResponseEnvelope[Model]:
+    """Reads a reply. Raises MalformedFrame if it is not one, or its result is not a `result`."""
+    envelope = cast("type[BridgeResponseEnvelope[Model]]", _response_type(result))
+    try:
+        return envelope.model_validate_json(body, by_name=False, extra="ignore")
+    except ValidationError:
+        # The live Plugin can write null where its contract has none. The slower, forgiving reader takes that.
+        root = parse(body)
+    response = read_object(root, envelope)
+    if root is None or response is None:
+        raise MalformedFrame("the reply is empty")
+    response.result = read_member(root, "result", result)
+    return response
+
+
+@cache
+def _response_type(result: type[WireModel]) -> type[WireModel]:
+    return BridgeResponseEnvelope[result]  # type: ignore[valid-type]
+
+
+def encode_request(request_id: str, session_id: str | None, method: str | None, payload: object) -> bytes:
+    """A request, or a handshake if there is no method."""
+    kind = BridgeMessageType.HANDSHAKE if method is None else BridgeMessageType.REQUEST
+    return _envelope(kind, request_id, session_id, method=method, payload=payload)
+
+
+def encode_result(request_id: str, session_id: str | None, result: object) -> bytes:
+    """A successful reply."""
+    return _envelope(BridgeMessageType.RESPONSE, request_id, session_id, success=True, result=result, error=None)
+
+
+def encode_error(request_id: str, error: BridgeError) -> bytes:
+    """A refusal, which never names a session."""
+    return _envelope(BridgeMessageType.RESPONSE, request_id, None, success=False, result=None, error=error)
+
+
+def _envelope(kind: BridgeMessageType, request_id: str, session_id: str | None, **rest: object) -> bytes:
+    header = {"protocolVersion": PROTOCOL_VERSION, "messageType": kind, "requestId": request_id}
+    return encode({**header, "sessionId": session_id, **rest})
+
+
+def to_plain(model: WireModel) -> dict[str, Any]:
+    """What a client's JSON parser would make of this model."""
+    return msgspec.json.decode(encode(model), type=dict)

@@ -1,0 +1,26 @@
+"""State hashes. Some clients compute these themselves, so the encoding is part of the protocol."""
+
+from hashlib import sha256
+
+from bridge_fake.protocol.text import float32_text, float64_text, general
+
+HashField = str | int | bool | float | None
+
+single = float32_text
+"""Turns a 32-bit float into a field of `state_hash`. A bare `float` counts as 64 bits wide."""
+
+
+def canonical_text(*fields: HashField) -> str:
+    """The text that is hashed: `<length>:<text>|` for each field, with lengths in UTF-16 units."""
+    texts = ["" if each is None else float64_text(each) if isinstance(each, float) else str(each) for each in fields]
+    return "".join([f"{len(text) if text.isascii() else len(text.encode('utf-16-le')) // 2}:{text}|" for text in texts])
+
+
+def state_hash(domain: str, *fields: HashField) -> str:
+    """The hash of a piece of game state, such as a player or an entity."""
+    return "sha256:" + sha256(canonical_text(domain, *fields).encode()).hexdigest()
+
+
+def composite_hash(kind: str, *fields: HashField) -> str:
+    """The hash of a plan or a commit. Floats get 15 digits here; pass a 32-bit one as `general(value, 7)`."""
+    return state_hash("action-v1", kind, *[general(each, 15) if isinstance(each, float) else each for each in fields])

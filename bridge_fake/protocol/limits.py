@@ -1,0 +1,8 @@
+"""Versions and limits that both ends of the pipe rely on."""
+
+PLUGIN_VERSION = "0.4.0"
+PROTOCOL_VERSION = 1
+STATE_HASH_VERSION = 1
+
+MAX_FRAME_BYTES = 1_048_576  # Not counting the length prefix.
+MAX_JSON_DEPTH = 64

@@ -1,0 +1,88 @@
+"""The base of all wire types, and a description of their members for the codec.
+
+A member's annotation gives its type in the Plugin: `int` is 32 bits wide and `float` 64, unless it says `Int64` or
+`Float32`. Every member has a default, because the Plugin requires none. Models check and round nothing beyond their
+Python types; widths apply when they are written to the wire or read from it.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+from functools import cache
+from types import NoneType
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+
+class Scalar(StrEnum):
+    """The types that a JSON number, string or boolean can stand for."""
+
+    INT32 = "int32"
+    INT64 = "int64"
+    FLOAT32 = "float32"
+    FLOAT64 = "float64"
+    DECIMAL = "decimal"
+    BOOL = "bool"
+    STRING = "string"
+    DATETIME = "datetime"
+    ANY = "any"
+
+
+Int64 = Annotated[int, Scalar.INT64]
+Float32 = Annotated[float, Scalar.FLOAT32]
+
+NEVER = datetime.min.replace(tzinfo=UTC)
+"""The value of a date that was never set."""
+
+_SCALARS: dict[object, Scalar] = {
+    int: Scalar.INT32,
+    Int64: Scalar.INT64,
+    Float32: Scalar.FLOAT32,
+    float: Scalar.FLOAT64,
+    Decimal: Scalar.DECIMAL,
+    bool: Scalar.BOOL,
+    str: Scalar.STRING,
+    datetime: Scalar.DATETIME,
+}
+
+
+class WireModel(BaseModel):
+    """A JSON object of the protocol: snake_case in Python, camelCase on the wire."""
+
+    model_config = ConfigDict(
+        alias_generator=cache(to_camel),
+        validate_by_name=True,
+        serialize_by_alias=True,
+        extra="forbid",  # A misspelt keyword is a bug. The codec ignores unknown members on the wire.
+        defer_build=True,  # A run uses few of the types, so each is compiled on first use.
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One member of a wire type. For a list, `kind` is that of its elements."""
+
+    attribute: str
+    wire_name: str
+    kind: Scalar | type[WireModel]
+    is_list: bool
+    nullable: bool
+
+
+@cache
+def members(model: type[WireModel]) -> tuple[Member, ...]:
+    """The members of a wire type, in the order in which they are written."""
+    hints = get_type_hints(model, include_extras=True)
+    return tuple(_member(attribute, hints[attribute]) for attribute in model.model_fields)
+
+
+def _member(attribute: str, hint: Any) -> Member:
+    if nullable := NoneType in get_args(hint):
+        hint = get_args(hint)[0]
+    if is_list := get_origin(hint) is list:
+        hint = get_args(hint)[0]
+    kind = Scalar.ANY if isinstance(hint, TypeVar) else _SCALARS.get(hint, hint)
+    return Member(attribute, to_camel(attribute), kind, is_list, nullable)

@@ -1,0 +1,50 @@
+"""Whether there are materials and power enough, for a Foundry plan or a blueprint site."""
+
+from pydantic import Field
+
+from bridge_fake.protocol.model import Int64, WireModel
+
+
+class FoundryInventoryBudget(WireModel):
+    """An item needed, against what the mecha has."""
+
+    item_id: int = 0
+    required_count: int = 0
+    package_count: int = 0
+    missing_count: int = 0
+
+
+class FoundryPowerComponentBudget(WireModel):
+    """Supply and demand on one planned network."""
+
+    existing_network_ids: list[int] = Field(default_factory=list)
+    planned_node_indices: list[int] = Field(default_factory=list)
+    planned_consumer_indices: list[int] = Field(default_factory=list)
+    newly_covered_existing_consumer_ids: list[int] = Field(default_factory=list)
+    existing_generation_capacity_per_tick: Int64 = 0
+    existing_reserved_demand_per_tick: Int64 = 0
+    existing_export_per_tick: Int64 = 0
+    added_wind_generation_per_tick: Int64 = 0
+    added_base_demand_per_tick: Int64 = 0
+    newly_covered_existing_demand_per_tick: Int64 = 0
+    deficit_per_tick: Int64 = 0
+    headroom_after_plan_per_tick: Int64 = 0
+
+
+class FoundryPowerAssessment(WireModel):
+    """Whether the plan would have enough power."""
+
+    state: str = "unavailable"
+    assessment_hash: str = ""
+    captured_at_game_tick: Int64 = 0
+    geometry_margin_metres: float = 0.0
+    geometry_boundary_uncertain: bool = False
+    all_planned_consumers_covered: bool = False
+    full_base_load_budget_satisfied: bool = False
+    additional_base_work_power_watts: Int64 = 0
+    uncovered_object_indices: list[int] = Field(default_factory=list)
+    ambiguous_object_indices: list[int] = Field(default_factory=list)
+    ambiguous_existing_consumer_ids: list[int] = Field(default_factory=list)
+    components: list[FoundryPowerComponentBudget] = Field(default_factory=list)
+    blockers: list[str] = Field(default_factory=list)
+    remaining_checks: list[str] = Field(default_factory=list)

@@ -1,0 +1,135 @@
+"""The commit half of the normal actions, and their results."""
+
+from pydantic import Field
+
+from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.types.blueprint_builds import BlueprintObjectProgress
+from bridge_fake.protocol.types.factory import FactoryBufferSnapshot, StorageConfigurationSnapshot
+
+
+class CommitNormalActionRequest(WireModel):
+    """Carries out a plan, at most once for each idempotency key."""
+
+    session_id: str = ""
+    planet_id: int = 0
+    plan_token: str = ""
+    idempotency_key: str = ""
+
+
+class NormalActionCommitResult(WireModel):
+    """An action was accepted; it may still fail."""
+
+    action_id: str = ""
+    action_kind: str = ""
+    idempotency_key: str = ""
+    state: str = ""
+    accepted: bool = False
+    idempotent_replay: bool = False
+
+
+class GetActionResultRequest(WireModel):
+    """Names the action to poll."""
+
+    action_id: str = ""
+
+
+class ActionItemDelta(WireModel):
+    """The count of an item before and after an action."""
+
+    item_id: int = 0
+    name: str = ""
+    before_count: int = 0
+    after_count: int = 0
+    delta: int = 0
+
+
+class UpgradeReadback(WireModel):
+    """An object before and after its upgrade."""
+
+    captured_at_game_tick: Int64 = 0
+    source_object_id: int = 0
+    result_object_id: int = 0
+    source_item_id: int = 0
+    target_item_id: int = 0
+    recipe_id: int = 0
+    filter_item_id: int = 0
+    verified_connection_count: int = 0
+    native_timing_policy: str = ""
+    progress_before: int = 0
+    progress_after: int = 0
+    progress_required_before: int = 0
+    progress_required_after: int = 0
+    buffers_before: list[FactoryBufferSnapshot] = Field(default_factory=list)
+    buffers_after: list[FactoryBufferSnapshot] = Field(default_factory=list)
+
+
+class ResearchQueueReadback(WireModel):
+    """The research queue before and after a change."""
+
+    captured_at_game_tick: Int64 = 0
+    before_queue: list[int] = Field(default_factory=list)
+    after_queue: list[int] = Field(default_factory=list)
+    previous_current_tech_id: int = 0
+    current_tech_id: int = 0
+    research_progress_preserved: bool = False
+    inventory_preserved: bool = False
+
+
+class StorageConfigurationReadback(WireModel):
+    """A depot before and after it was configured."""
+
+    captured_at_game_tick: Int64 = 0
+    entity_id: int = 0
+    operation: str = ""
+    evidence_scope: str = "synchronous_native_configuration_boundary"
+    configuration_before: StorageConfigurationSnapshot = Field(default_factory=StorageConfigurationSnapshot)
+    configuration_after: StorageConfigurationSnapshot = Field(default_factory=StorageConfigurationSnapshot)
+    buffers_before: list[FactoryBufferSnapshot] = Field(default_factory=list)
+    buffers_after: list[FactoryBufferSnapshot] = Field(default_factory=list)
+    verified_connection_count: int = 0
+
+
+class ActionResultSnapshot(WireModel):
+    """How an action stands, and the evidence for it."""
+
+    action_id: str = ""
+    action_kind: str = ""
+    state: str = ""
+    terminal: bool = False
+    succeeded: bool = False
+    session_id: str | None = None
+    planet_id: int | None = None
+    message: str | None = None
+    idempotency_key: str | None = None
+    started_at_game_tick: Int64 | None = None
+    completed_at_game_tick: Int64 | None = None
+    before_state_hash: str | None = None
+    after_state_hash: str | None = None
+    target_object_id: int | None = None
+    target_object_ids: list[int] = Field(default_factory=list)
+    target_item_id: int | None = None
+    requested_count: int | None = None
+    before_target_amount: int | None = None
+    after_target_amount: int | None = None
+    item_deltas: list[ActionItemDelta] = Field(default_factory=list)
+    upgrade_readback: UpgradeReadback | None = None
+    research_queue_readback: ResearchQueueReadback | None = None
+    storage_configuration_readback: StorageConfigurationReadback | None = None
+    blueprint_build_id: str | None = None
+    blueprint_build_phase: str | None = None
+    blueprint_objects: list[BlueprintObjectProgress] | None = None
+    reconciled_from_outcome_unknown: bool = False
+    reconciled_at_game_tick: Int64 | None = None
+    flight_checkpoint_id: str | None = None
+    flight_checkpoint_reload_token: str | None = None
+    flight_checkpoint_game_tick: Int64 | None = None
+    stalled: bool = False
+    recovery_required: bool = False
+    failure_kind: str | None = None
+    stalled_game_ticks: Int64 | None = None
+    remaining_distance: float | None = None
+    do_not_retry_same_target: bool = False
+    recommended_recovery: str | None = None
+    recommended_short_move_distance_meters: float | None = None
+    orthogonal_probe_distance_meters: float | None = None
+    maximum_orthogonal_probe_attempts: int | None = None

@@ -1,0 +1,84 @@
+"""What surrounds every call: envelopes, the handshake, the descriptor and errors."""
+
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from bridge_fake.protocol.model import NEVER, WireModel
+
+Body = TypeVar("Body")
+
+
+class BridgeEnvelopeHeader(WireModel):
+    """The members of an incoming frame that are checked before its payload is read."""
+
+    protocol_version: int = 0
+    message_type: str = ""
+    request_id: str = ""
+    session_id: str | None = None
+    method: str | None = None
+
+
+class BridgeRequestEnvelope(WireModel, Generic[Body]):
+    """A handshake or a request, as a client writes it."""
+
+    protocol_version: int = 1
+    message_type: str = "request"
+    request_id: str = ""
+    session_id: str | None = None
+    method: str | None = None
+    payload: Body | None = None
+
+
+class BridgeError(WireModel):
+    """Why a request was refused, and whether the same request may succeed later."""
+
+    code: str = ""
+    message: str = ""
+    retryable: bool = False
+    recovery: str = ""
+
+
+class BridgeResponseEnvelope(WireModel, Generic[Body]):
+    """The reply to a handshake or a request: a result or an error, never both."""
+
+    protocol_version: int = 1
+    message_type: str = "response"
+    request_id: str = ""
+    session_id: str | None = None
+    success: bool = False
+    result: Body | None = None
+    error: BridgeError | None = None
+
+
+class HandshakeRequest(WireModel):
+    """The first payload of a connection, which proves that the client could read the descriptor."""
+
+    bridge_instance_id: str = ""
+    auth_token: str = ""
+    client_name: str = ""
+    client_version: str = ""
+
+
+class HandshakeResponse(WireModel):
+    """The answer to a good handshake. A bad one gets none."""
+
+    accepted: bool = False
+    bridge_instance_id: str = ""
+    protocol_version: int = 1
+    plugin_version: str = ""
+
+
+class BridgeRuntimeDescriptor(WireModel):
+    """The file that tells clients where a running Plugin listens."""
+
+    process_id: int = 0
+    bridge_instance_id: str = ""
+    pipe_name: str = ""
+    auth_token: str = ""
+    protocol_version: int = 1
+    plugin_version: str = ""
+    created_at_utc: datetime = NEVER
+
+
+class EmptyPayload(WireModel):
+    """The request of a method that takes no arguments."""

@@ -1,0 +1,257 @@
+"""Foundry: from a target rate to machines, a site and a construction order."""
+
+from decimal import Decimal
+
+from pydantic import Field
+
+from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.types.blueprints import BlueprintSiteRequest, BlueprintSiteSnapshot
+from bridge_fake.protocol.types.budgets import FoundryInventoryBudget, FoundryPowerAssessment
+from bridge_fake.protocol.types.common import Vector3Snapshot
+
+
+class FoundryRecipeChoice(WireModel):
+    """Fixes the recipe and machine for an item."""
+
+    item_id: int = 0
+    recipe_id: int = 0
+    building_item_id: int = 0
+
+
+class FoundrySiteRequest(WireModel):
+    """Where and how to lay the machines out."""
+
+    origin: Vector3Snapshot = Field(default_factory=Vector3Snapshot)
+    yaw_degrees: Float32 = 0.0
+    columns: int = 4
+    column_spacing: Float32 = 12.0
+    row_spacing: Float32 = 12.0
+
+
+class FoundryBoundaryPort(WireModel):
+    """Where an item enters or leaves that blueprint."""
+
+    item_id: int = 0
+    direction: str = ""
+    object_index: int = 0
+    slot: int = 0
+
+
+class FoundryBlueprintRequest(WireModel):
+    """A blueprint that is meant to realise the plan."""
+
+    blueprint_code: str = ""
+    site: BlueprintSiteRequest = Field(default_factory=BlueprintSiteRequest)
+    boundary_ports: list[FoundryBoundaryPort] = Field(default_factory=list)
+
+
+class GetFoundryPlanRequest(WireModel):
+    """The item and rate to plan for."""
+
+    planet_id: int = 0
+    target_item_id: int = 0
+    target_rate_per_minute: Decimal = Decimal(0)
+    external_supply_item_ids: list[int] = Field(default_factory=list)
+    recipe_choices: list[FoundryRecipeChoice] = Field(default_factory=list)
+    site: FoundrySiteRequest | None = None
+    blueprint: FoundryBlueprintRequest | None = None
+
+
+class FoundryFlow(WireModel):
+    """An item at a rate."""
+
+    item_id: int = 0
+    rate_per_minute: Decimal = Decimal(0)
+
+
+class FoundryStage(WireModel):
+    """The machines that run one recipe."""
+
+    stage_id: str = ""
+    item_id: int = 0
+    recipe_id: int = 0
+    recipe_name: str = ""
+    building_item_id: int = 0
+    recipe_executions_per_minute: Decimal = Decimal(0)
+    required_rate_per_minute: Decimal = Decimal(0)
+    per_machine_rate_per_minute: Decimal = Decimal(0)
+    installed_rate_per_minute: Decimal = Decimal(0)
+    machine_count: int = 0
+    production_depth: int = 0
+    machine_work_power_watts: Int64 = 0
+    dependencies: list[str] = Field(default_factory=list)
+    inputs: list[FoundryFlow] = Field(default_factory=list)
+    outputs: list[FoundryFlow] = Field(default_factory=list)
+
+
+class FoundryMaterialCost(WireModel):
+    """An item and a count."""
+
+    item_id: int = 0
+    count: int = 0
+
+
+class FoundrySiteMachine(WireModel):
+    """One machine on the site."""
+
+    placement_id: str = ""
+    stage_id: str = ""
+    machine_index: int = 0
+    building_item_id: int = 0
+    recipe_id: int = 0
+    position: Vector3Snapshot = Field(default_factory=Vector3Snapshot)
+    yaw_degrees: Float32 = 0.0
+    placement_radius: Float32 = 0.0
+    native_check_performed: bool = False
+    native_check_passed: bool = False
+    native_build_condition: str | None = None
+    occupied_object_id: int | None = None
+    rejection: str | None = None
+    overlapping_placement_ids: list[str] = Field(default_factory=list)
+
+
+class FoundrySiteSnapshot(WireModel):
+    """Whether the machines fit there."""
+
+    schema_version: int = 1
+    session_id: str = ""
+    planet_id: int = 0
+    revision: Int64 = 0
+    captured_at_game_tick: Int64 = 0
+    material_plan_hash: str = ""
+    assessment_hash: str = ""
+    status: str = "not_checked"
+    machine_previews_clear: bool = False
+    machine_inventory_sufficient: bool = False
+    origin: Vector3Snapshot = Field(default_factory=Vector3Snapshot)
+    yaw_degrees: Float32 = 0.0
+    columns: int = 0
+    column_spacing: Float32 = 0.0
+    row_spacing: Float32 = 0.0
+    clearance_basis: str = "build_collider_bounding_spheres_plus_0.5m_v1"
+    machines: list[FoundrySiteMachine] = Field(default_factory=list)
+    machine_inventory: list[FoundryInventoryBudget] = Field(default_factory=list)
+    power: FoundryPowerAssessment | None = None
+
+
+class FoundryTransportChannel(WireModel):
+    """The load on one belt or sorter."""
+
+    object_index: int = 0
+    building_item_id: int = 0
+    allocated_rate_per_minute: Decimal = Decimal(0)
+    rated_single_item_rate_per_minute: Decimal | None = None
+    belt_speed_raw: int | None = None
+    inserter_stt_raw: int | None = None
+    inserter_span: int | None = None
+    ideal_cycle_game_ticks: int | None = None
+
+
+class FoundryTransportBudget(WireModel):
+    """Whether belts and sorters can carry the flows."""
+
+    basis: str = "native_full_power_single_item_no_backpressure_v1"
+    all_capacities_known: bool = False
+    satisfied: bool = False
+    channels: list[FoundryTransportChannel] = Field(default_factory=list)
+    blockers: list[str] = Field(default_factory=list)
+
+
+class FoundryStageBinding(WireModel):
+    """The blueprint objects that make up a stage."""
+
+    stage_id: str = ""
+    item_id: int = 0
+    recipe_id: int = 0
+    building_item_id: int = 0
+    required_rate_per_minute: Decimal = Decimal(0)
+    installed_rate_per_minute: Decimal = Decimal(0)
+    object_indices: list[int] = Field(default_factory=list)
+
+
+class FoundryRoutedFlow(WireModel):
+    """The path of an item through the blueprint."""
+
+    item_id: int = 0
+    required_rate_per_minute: Decimal = Decimal(0)
+    object_indices: list[int] = Field(default_factory=list)
+
+
+class FoundryBoundaryFlow(WireModel):
+    """The rate of an item at a port."""
+
+    item_id: int = 0
+    direction: str = ""
+    object_index: int = 0
+    slot: int = 0
+    required_rate_per_minute: Decimal = Decimal(0)
+
+
+class FoundryConstructionStep(WireModel):
+    """One object and what must stand before it."""
+
+    object_index: int = 0
+    item_id: int = 0
+    role: str = ""
+    dependencies: list[int] = Field(default_factory=list)
+
+
+class FoundryConstructionPlan(WireModel):
+    """How a blueprint's objects serve the plan."""
+
+    schema_version: int = 1
+    plan_hash: str = ""
+    material_plan_hash: str = ""
+    blueprint_hash: str = ""
+    immutable_site_hash: str = ""
+    target_item_id: int = 0
+    target_rate_per_minute: Decimal = Decimal(0)
+    production_depth: int = 0
+    can_prepare: bool = False
+    internal_flows_routed: bool = False
+    transport_capacity_verified: bool = False
+    transport_budget: FoundryTransportBudget = Field(default_factory=FoundryTransportBudget)
+    rate_basis: str = "declared_flow_allocation_not_measured_throughput_v1"
+    stages: list[FoundryStageBinding] = Field(default_factory=list)
+    routes: list[FoundryRoutedFlow] = Field(default_factory=list)
+    boundaries: list[FoundryBoundaryFlow] = Field(default_factory=list)
+    construction_cost: list[FoundryMaterialCost] = Field(default_factory=list)
+    steps: list[FoundryConstructionStep] = Field(default_factory=list)
+    blockers: list[str] = Field(default_factory=list)
+    remaining_checks: list[str] = Field(default_factory=list)
+
+
+class FoundryPlanSnapshot(WireModel):
+    """The stages, supplies and costs of a target."""
+
+    schema_version: int = 1
+    session_id: str = ""
+    planet_id: int = 0
+    captured_at_game_tick: Int64 = 0
+    plan_hash: str = ""
+    executable: bool = False
+    phase: str = "material_plan"
+    target_item_id: int = 0
+    target_rate_per_minute: Decimal = Decimal(0)
+    production_depth: int = 0
+    machine_count: int = 0
+    machine_work_power_watts: Int64 = 0
+    rate_basis: str = "unproliferated_prefab_speed_at_full_power_v1"
+    stages: list[FoundryStage] = Field(default_factory=list)
+    external_inputs: list[FoundryFlow] = Field(default_factory=list)
+    byproducts: list[FoundryFlow] = Field(default_factory=list)
+    machine_cost: list[FoundryMaterialCost] = Field(default_factory=list)
+    remaining_checks: list[str] = Field(default_factory=list)
+    site: FoundrySiteSnapshot | None = None
+    construction: FoundryConstructionPlan | None = None
+    blueprint_site: BlueprintSiteSnapshot | None = None
+
+
+class FoundryConstructionIntent(WireModel):
+    """The target that a blueprint build is held to."""
+
+    target_item_id: int = 0
+    target_rate_per_minute: Decimal = Decimal(0)
+    external_supply_item_ids: list[int] = Field(default_factory=list)
+    recipe_choices: list[FoundryRecipeChoice] = Field(default_factory=list)
+    boundary_ports: list[FoundryBoundaryPort] = Field(default_factory=list)

@@ -1,0 +1,246 @@
+"""The prepare half of the normal actions: a request for each, and the plan that all of them return."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel
+from bridge_fake.protocol.types.blueprint_builds import BlueprintBuildProgress
+from bridge_fake.protocol.types.common import Vector3Snapshot, WriteBlocker
+from bridge_fake.protocol.types.factory import StorageConfigurationSnapshot
+from bridge_fake.protocol.types.previews import (
+    BeltEndpointPreviewRequest,
+    BeltEndpointPreviewSnapshot,
+    BeltPathPlanSnapshot,
+    BeltRoutePreviewRequest,
+    BeltRoutePreviewSnapshot,
+    InserterAttachmentPlanSnapshot,
+    MovementSurfacePreview,
+    MoveStateBindingSnapshot,
+)
+
+
+class PrepareMoveRequest(WireModel):
+    """Walk to a point."""
+
+    planet_id: int = 0
+    target: Vector3Snapshot = Field(default_factory=Vector3Snapshot)
+    arrival_tolerance: Float32 = 1.5
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+    allow_passive_drift: bool = False
+
+
+class PrepareHarvestRequest(WireModel):
+    """Mine or gather by hand."""
+
+    planet_id: int = 0
+    resource_kind: str = ""
+    node_id: int = 0
+    requested_yield_count: int = 1
+    expected_resource_state_hash: str = ""
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareHandcraftRequest(WireModel):
+    """Craft in the mecha."""
+
+    planet_id: int = 0
+    recipe_id: int = 0
+    count: int = 1
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareSelectResearchRequest(WireModel):
+    """Queue a technology."""
+
+    planet_id: int = 0
+    tech_id: int = 0
+    expected_selection_state_hash: str = ""
+    prioritize_queued: bool = False
+    state_hash_version: int = 1
+
+
+class PrepareBuildRequest(WireModel):
+    """Place a building, a belt or a sorter."""
+
+    belt_route_preview: BeltRoutePreviewRequest | None = None
+    belt_endpoint_preview: BeltEndpointPreviewRequest | None = None
+    planet_id: int = 0
+    building_item_id: int = 0
+    initial_sorter_filter_item_id: int = 0
+    preferred_distance: Float32 = 12.0
+    preferred_position: Vector3Snapshot | None = None
+    preferred_yaw: Float32 | None = None
+    resource_node_id: int | None = None
+    expected_resource_state_hash: str | None = None
+    source_object_id: int | None = None
+    expected_source_state_hash: str | None = None
+    destination_object_id: int | None = None
+    expected_destination_state_hash: str | None = None
+    path_end: Vector3Snapshot | None = None
+    path_length: Float32 = 6.0
+    belt_path_mode: str = "native_grid"
+    belt_start_altitude_level: int | None = None
+    belt_end_altitude_level: int | None = None
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareConfigureBuildingRequest(WireModel):
+    """Change a setting of a building; `mode` says which members count."""
+
+    planet_id: int = 0
+    entity_id: int = 0
+    recipe_id: int = 0
+    mode: str = "production"
+    tech_id: int = 0
+    filter_item_id: int = 0
+    storage_operation: str = ""
+    storage_banned_grid_count: int = -1
+    station_storage_index: int = -1
+    station_belt_slot_index: int = -1
+    station_belt_storage_index: int = -1
+    station_item_id: int = 0
+    station_maximum_count: int = 0
+    station_local_logic: str = "none"
+    station_remote_logic: str = "none"
+    station_maximum_charge_power_watts: Int64 = 0
+    expected_station_configuration_state_hash: str = ""
+    expected_factory_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareTransferRequest(WireModel):
+    """Move items between the mecha and a depot."""
+
+    planet_id: int = 0
+    direction: str = ""
+    storage_entity_id: int = 0
+    item_id: int = 0
+    count: int = 1
+    expected_player_state_hash: str = ""
+    expected_storage_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareRefuelRequest(WireModel):
+    """Move fuel from the inventory to the mecha's fuel chamber."""
+
+    planet_id: int = 0
+    item_id: int = 0
+    count: int = 1
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareSaveRequest(WireModel):
+    """Save the game."""
+
+    planet_id: int = 0
+    expected_revision: Int64 = 0
+    state_hash_version: int = 1
+
+
+class PrepareDismantleRequest(WireModel):
+    """Take an object down."""
+
+    planet_id: int = 0
+    object_id: int = 0
+    expected_endpoint_state_hash: str = ""
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareLogisticsStationFleetTransferRequest(WireModel):
+    """Move drones or vessels between the mecha and a station."""
+
+    planet_id: int = 0
+    station_entity_id: int = 0
+    direction: str = ""
+    item_id: int = 0
+    count: int = 1
+    expected_player_state_hash: str = ""
+    expected_station_fleet_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class PrepareInterplanetaryFlightRequest(WireModel):
+    """Fly to another planet of the system."""
+
+    planet_id: int = 0
+    destination_planet_id: int = 0
+    expected_player_state_hash: str = ""
+    expected_star_system_state_hash: str = ""
+    minimum_core_energy_ratio: float = 0.95
+    state_hash_version: int = 1
+
+
+class PrepareQuarantineReconciliationRequest(WireModel):
+    """Settle an action whose outcome was unknown."""
+
+    planet_id: int = 0
+    action_id: str = ""
+    expected_revision: Int64 = 0
+    state_hash_version: int = 1
+
+
+class PrepareUpgradeRequest(WireModel):
+    """Replace an object with a higher grade."""
+
+    planet_id: int = 0
+    object_id: int = 0
+    target_item_id: int = 0
+    expected_recipe_id: int = 0
+    expected_filter_item_id: int = 0
+    expected_endpoint_state_hash: str = ""
+    expected_player_state_hash: str = ""
+    state_hash_version: int = 1
+
+
+class ActionItemBudget(WireModel):
+    """Items that a plan uses, makes or moves."""
+
+    item_id: int = 0
+    name: str = ""
+    count: int = 0
+    direction: str = ""
+
+
+class PreparedNormalAction(WireModel):
+    """What a commit of `plan_token` would do, cost and wait for."""
+
+    belt_route_preview: BeltRoutePreviewSnapshot | None = None
+    move_state_binding: MoveStateBindingSnapshot | None = None
+    belt_endpoint_preview: BeltEndpointPreviewSnapshot | None = None
+    surface_preview: MovementSurfacePreview | None = None
+    planned_storage_operation: str | None = None
+    planned_storage_configuration: StorageConfigurationSnapshot | None = None
+    blueprint_build: BlueprintBuildProgress | None = None
+    prepared: bool = False
+    action_kind: str = ""
+    plan_token: str = ""
+    expires_at_utc: datetime = NEVER
+    expected_state_hash: str = ""
+    state_hash_version: int = 1
+    commit_allowed_now: bool = False
+    estimated_distance: float = 0.0
+    estimated_game_ticks: Int64 = 0
+    item_budget: list[ActionItemBudget] = Field(default_factory=list)
+    commit_blockers: list[WriteBlocker] = Field(default_factory=list)
+    completion_condition: str = ""
+    planned_position: Vector3Snapshot | None = None
+    planned_yaw: Float32 | None = None
+    build_kind: str | None = None
+    planned_sorter_filter_item_id: int | None = None
+    planned_inserter_attachment: InserterAttachmentPlanSnapshot | None = None
+    planned_belt_path: BeltPathPlanSnapshot | None = None
+    target_object_id: int | None = None
+    source_object_id: int | None = None
+    destination_object_id: int | None = None
+    planned_path: list[Vector3Snapshot] = Field(default_factory=list)
+    planned_resource_node_ids: list[int] = Field(default_factory=list)
+    reconciles_action_id: str | None = None
+    proved_object_ids: list[int] = Field(default_factory=list)

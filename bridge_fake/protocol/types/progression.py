@@ -1,0 +1,136 @@
+"""Research, and the items and recipes that it unlocks."""
+
+from pydantic import Field
+
+from bridge_fake.protocol.model import Int64, WireModel
+
+
+class TechMatrixRequirement(WireModel):
+    """A matrix that a technology consumes."""
+
+    item_id: int = 0
+    name: str = ""
+    points_per_hash: int = 0
+    required_item_count: Int64 = 0
+
+
+class TechItemRequirement(WireModel):
+    """Any item that a technology consumes."""
+
+    item_id: int = 0
+    name: str = ""
+    points_per_hash: int = 0
+    required_item_count: Int64 = 0
+    is_matrix: bool = False
+
+
+class TechCompletionItemReward(WireModel):
+    """Items given when a technology completes."""
+
+    item_id: int = 0
+    name: str = ""
+    count: int = 0
+
+
+class TechStateSnapshot(WireModel):
+    """One technology and how far it has come."""
+
+    tech_id: int = 0
+    name: str = ""
+    unlocked: bool = False
+    current_level: int = 0
+    maximum_level: int = 0
+    hash_uploaded: Int64 = 0
+    hash_required: Int64 = 0
+    unlock_tick: Int64 = 0
+    is_lab_tech: bool = False
+    is_queued: bool = False
+    prerequisite_tech_ids: list[int] = Field(default_factory=list)
+    unlock_recipe_ids: list[int] = Field(default_factory=list)
+    matrix_requirements: list[TechMatrixRequirement] = Field(default_factory=list)
+    item_requirements: list[TechItemRequirement] = Field(default_factory=list)
+    completion_item_rewards: list[TechCompletionItemReward] | None = None
+
+
+class ProgressionStateSnapshot(WireModel):
+    """Every technology and the research queue."""
+
+    session_id: str = ""
+    planet_id: int = 0
+    captured_at_game_tick: Int64 = 0
+    state_hash: str = ""
+    state_hash_version: int = 1
+    selection_state_hash: str = ""
+    selection_state_hash_version: int = 1
+    current_tech_id: int = 0
+    current_tech_name: str | None = None
+    tech_queue: list[int] = Field(default_factory=list)
+    technologies: list[TechStateSnapshot] = Field(default_factory=list)
+
+
+class ItemCatalogEntry(WireModel):
+    """One item."""
+
+    item_id: int = 0
+    name: str = ""
+    stack_size: int = 0
+    is_raw: bool = False
+    can_build: bool = False
+    unlocked: bool = False
+    handcraft_recipe_id: int | None = None
+    fuel_heat_value_joules: Int64 | None = None
+    fuel_type: int | None = None
+    accepted_as_mecha_fuel: bool | None = None
+
+
+class CatalogItemAmount(WireModel):
+    """An input or output of a recipe."""
+
+    item_id: int = 0
+    name: str = ""
+    count: int = 0
+
+
+class RecipeCatalogEntry(WireModel):
+    """One recipe."""
+
+    recipe_id: int = 0
+    name: str = ""
+    recipe_type: str = ""
+    handcraft: bool = False
+    unlocked: bool = False
+    time_spend: int = 0
+    prerequisite_tech_id: int | None = None
+    prerequisite_tech_name: str | None = None
+    inputs: list[CatalogItemAmount] = Field(default_factory=list)
+    outputs: list[CatalogItemAmount] = Field(default_factory=list)
+
+
+class RuntimeDependencyEdge(WireModel):
+    """A link between an item and a recipe."""
+
+    from_kind: str = ""
+    from_id: int = 0
+    to_kind: str = ""
+    to_id: int = 0
+
+
+class RuntimeDependencyGraph(WireModel):
+    """The items and recipes that lead to a target item."""
+
+    target_item_id: int = 0
+    target_item_name: str = ""
+    item_ids: list[int] = Field(default_factory=list)
+    recipe_ids: list[int] = Field(default_factory=list)
+    edges: list[RuntimeDependencyEdge] = Field(default_factory=list)
+
+
+class RecipeCatalogSnapshot(WireModel):
+    """All items and recipes."""
+
+    session_id: str = ""
+    planet_id: int = 0
+    captured_at_game_tick: Int64 = 0
+    items: list[ItemCatalogEntry] = Field(default_factory=list)
+    recipes: list[RecipeCatalogEntry] = Field(default_factory=list)
+    first_red_matrix_dependencies: RuntimeDependencyGraph = Field(default_factory=RuntimeDependencyGraph)
