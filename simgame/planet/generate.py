@@ -1,0 +1,93 @@
+"""The planet on which a new game starts. The generator is our own: a seed does not give the game's planet."""
+
+from collections.abc import Iterator
+from random import Random
+
+from simgame.planet import grid
+from simgame.planet.planet import CRUDE_OIL, HOME_ID, Disc, Planet
+from simgame.planet.space import Frame, Vec3, distance, length, rounded, travel, with_length
+from simgame.planet.vegetation import LANDING_CAPSULE, Plant
+
+IRON, COPPER, STONE, COAL = 1001, 1002, 1005, 1006
+VEIN_SPACING = 1.7
+DRY_RADIUS = 75.0
+"""No water comes nearer to the landing point than this."""
+
+_NEAR_GROUPS = ((IRON, 28.0), (COPPER, 34.0), (STONE, 40.0), (COAL, 46.0))
+_FAR_GROUPS = (IRON,) * 7 + (COPPER,) * 6 + (STONE,) * 5 + (COAL,) * 5 + (CRUDE_OIL,) * 12
+_GROUP_RADIUS = 5.0
+_ELBOW_ROOM = 18.0
+"""Dry ground around the middle of each vein group, for its miners."""
+_WATER_SHARE = 0.33
+"""The lakes' areas add up to this share of the surface. They overlap, and so cover less."""
+_LANDING_CLEARING = 10.0
+_CAPSULE_CELL = (-3, -3)
+
+
+def vein_positions(centre: Vec3, count: int) -> list[Vec3]:
+    """Where the veins of a group lie: close-packed, from the centre outwards."""
+    side = range(-int(count**0.5) - 1, int(count**0.5) + 2)
+    lattice = sorted((a * a + a * b + b * b, a, b) for a in side for b in side)[:count]
+    frame, radius = Frame.at(centre), length(centre)
+    points = (frame.point((a + b / 2) * VEIN_SPACING, 0, b * 0.866 * VEIN_SPACING) for _, a, b in lattice)
+    return [rounded(with_length(point, radius)) for point in points]
+
+
+class _Dice:
+    """Draws only on `random()`, the one method whose sequence Python promises to keep."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(f"planet {seed}").random
+
+    def between(self, low: float, high: float) -> float:
+        return round(low + (high - low) * self._random(), 3)
+
+    def places(self) -> Iterator[Vec3]:
+        """Cells of the grid without end, evenly spread."""
+        while True:
+            point = Vec3(self.between(-1, 1), self.between(-1, 1), self.between(-1, 1))
+            if 0.1 < length(point) <= 1:
+                yield grid.snap(point)
+
+
+def _place_clear_of(discs: list[Disc], room: float, dice: _Dice) -> Vec3:
+    return next(
+        place for place in dice.places() if all(distance(place, centre) > radius + room for centre, radius in discs)
+    )
+
+
+def _lakes(home: Vec3, dice: _Dice) -> list[Disc]:
+    shore = dice.between(0, 360)
+    lakes = [Disc(rounded(travel(home, shore, DRY_RADIUS + 35)), 30.0)]
+    share = 0.0
+    while share < _WATER_SHARE:
+        radius = dice.between(25, 75)
+        lakes.append(Disc(_place_clear_of([Disc(home, DRY_RADIUS)], radius, dice), radius))
+        share += (radius / 400) * (radius / 400)
+    return lakes
+
+
+def _add_group(planet: Planet, item_id: int, centre: Vec3, dice: _Dice) -> None:
+    oil = item_id == CRUDE_OIL
+    planet.clearings += (Disc(centre, _GROUP_RADIUS),)
+    for position in vein_positions(centre, 1 if oil else int(dice.between(12, 20))):
+        amount = dice.between(40_000, 100_000) if oil else dice.between(15_000, 35_000)
+        planet.add_vein(item_id, position, int(amount), group=len(planet.clearings))
+
+
+def starting_planet(seed: int) -> Planet:
+    """Iron, copper, stone and coal lie on four sides of the landing point, a short dry walk away."""
+    dice, home = _Dice(seed), grid.LANDING_POINT
+    capsule = Plant(1, LANDING_CAPSULE, grid.position(*_CAPSULE_CELL))
+    planet = Planet(HOME_ID, "Home", lakes=tuple(_lakes(home, dice)), wild_seed=seed, landmarks=(capsule,))
+
+    # One group to each point of the compass keeps the capsule, in the south-west, out of the way to all of them.
+    first_side = int(dice.between(0, 4))
+    for side, (item_id, metres) in enumerate(_NEAR_GROUPS, first_side):
+        yaw = 90 * side + dice.between(-10, 10)
+        _add_group(planet, item_id, grid.snap(travel(home, yaw, metres + dice.between(0, 4))), dice)
+    for item_id in _FAR_GROUPS:
+        taken = [Disc(home, DRY_RADIUS - _ELBOW_ROOM), *planet.lakes, *planet.clearings]
+        _add_group(planet, item_id, _place_clear_of(taken, _ELBOW_ROOM, dice), dice)
+    planet.clearings += (Disc(home, _LANDING_CLEARING),)
+    return planet

@@ -1,0 +1,137 @@
+"""A planet's ground and what nature put on it."""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import dist
+from typing import NamedTuple
+
+from simgame.planet import grid
+from simgame.planet.space import GROUND, RADIUS, Vec3, with_length
+from simgame.planet.vegetation import PLOTS, Plant, plots_near, sown
+
+HOME_ID = 104
+WATER = 1000
+CRUDE_OIL = 1007
+
+
+@dataclass(slots=True)
+class Vein:
+    id: int
+    item_id: int
+    position: Vec3
+    amount: int
+    group: int
+
+
+class Disc(NamedTuple):
+    """A round patch of ground."""
+
+    centre: Vec3
+    radius: float
+
+
+def _inside(discs: Iterable[Disc], point: Vec3) -> bool:
+    return any(dist(centre, point) < radius for centre, radius in discs)
+
+
+class _Wilds(dict[int, Plant | None]):
+    """The plant that each plot starts with, worked out on first sight."""
+
+    def __init__(self, seed: int, first_id: int, barren: tuple[Disc, ...]) -> None:
+        self._seed, self._first_id, self._barren = seed, first_id, barren
+
+    def __missing__(self, plot: int) -> Plant | None:
+        growth = sown(self._seed, plot)
+        plant = Plant(self._first_id + plot, *growth) if growth and not _inside(self._barren, growth[1]) else None
+        self[plot] = plant
+        return plant
+
+
+_shared_wilds = lru_cache(maxsize=4)(_Wilds)
+
+
+@dataclass(slots=True)
+class Planet:
+    id: int
+    name: str
+    wind: float = 1.0
+    luminosity: float = 1.0
+    water_item_id: int = WATER
+    veins: dict[int, Vein] = field(default_factory=dict)
+    lakes: tuple[Disc, ...] = ()
+    """All else is flat land."""
+    wild_seed: int | None = None
+    """None where nothing grows wild."""
+    clearings: tuple[Disc, ...] = ()
+    """Land on which nothing grows wild."""
+    landmarks: tuple[Plant, ...] = ()
+    """Vegetation that was put in place, numbered from 1. Wild plants' ids follow."""
+    removed_plant_ids: list[int] = field(default_factory=list)
+    """Ascending."""
+
+    @classmethod
+    def bare(cls, id: int = HOME_ID) -> "Planet":
+        """Flat, dry and empty."""
+        return cls(id, f"Planet {id}")
+
+    @property
+    def radius(self) -> float:
+        return RADIUS
+
+    @property
+    def landing_point(self) -> Vec3:
+        return grid.LANDING_POINT
+
+    def is_land(self, position: Vec3) -> bool:
+        return not self.lakes or not _inside(self.lakes, with_length(position, GROUND))
+
+    def ground_height(self, position: Vec3) -> float:
+        """From the planet's centre to the land, or to the surface of the water."""
+        return GROUND if self.is_land(position) else RADIUS
+
+    def add_vein(self, item_id: int, position: Vec3, amount: int, group: int) -> Vein:
+        vein = Vein(next(reversed(self.veins), 0) + 1, item_id, position, amount, group)
+        self.veins[vein.id] = vein
+        return vein
+
+    def veins_near(self, position: Vec3, radius: float) -> list[Vein]:
+        return [vein for vein in self.veins.values() if dist(vein.position, position) <= radius]
+
+    def mine(self, vein_id: int, amount: int) -> None:
+        """Takes from a vein, which is gone once it is empty."""
+        vein = self.veins[vein_id]
+        vein.amount = max(0, vein.amount - amount)
+        if not vein.amount:
+            del self.veins[vein_id]
+
+    def plant(self, plant_id: int) -> Plant | None:
+        plot = plant_id - len(self.landmarks) - 1
+        candidates = self._plants([plot] if 0 <= plot < PLOTS else [])
+        return next((plant for plant in candidates if plant.id == plant_id), None)
+
+    def plants(self) -> list[Plant]:
+        """All vegetation, by ascending id."""
+        return self._plants(range(PLOTS))
+
+    def plants_near(self, position: Vec3, radius: float) -> list[Plant]:
+        """By ascending id."""
+        candidates = self._plants(plots_near(position, radius))
+        return [plant for plant in candidates if dist(plant.position, position) <= radius]
+
+    def remove_plant(self, plant_id: int) -> None:
+        if not self._is_removed(plant_id):
+            insort(self.removed_plant_ids, plant_id)
+
+    def _is_removed(self, plant_id: int) -> bool:
+        index = bisect_left(self.removed_plant_ids, plant_id)
+        return self.removed_plant_ids[index : index + 1] == [plant_id]
+
+    def _plants(self, plots: Iterable[int]) -> list[Plant]:
+        """What is left of the landmarks and of the plants on these plots."""
+        plants = list(self.landmarks)
+        if self.wild_seed is not None:
+            wilds = _shared_wilds(self.wild_seed, len(plants) + 1, self.lakes + self.clearings)
+            plants += filter(None, (wilds[plot] for plot in plots))
+        return [plant for plant in plants if not self._is_removed(plant.id)] if self.removed_plant_ids else plants

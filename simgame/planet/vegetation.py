@@ -1,0 +1,95 @@
+"""Trees, rocks and the landing capsule.
+
+Wild plants are never stored. The planet is divided into plots about 4 m wide, and whether a plot has a plant, which
+and where, follows from the seed and the plot's number alone. So looking around one spot costs a few plots.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import accumulate
+from typing import NamedTuple
+
+from simgame.planet import grid
+from simgame.planet.space import GROUND, Vec3
+
+LANDING_CAPSULE, TREE, SHRUB, ROCK = 9999, 1, 2, 3
+
+
+class Yield(NamedTuple):
+    item_id: int
+    amount: int
+
+
+class Species(NamedTuple):
+    proto_id: int
+    name: str
+    type: str
+    """The game's name for its class."""
+    mining_ticks: int
+    radius: float
+    yields: tuple[Yield, ...]
+
+
+SPECIES = {
+    species.proto_id: species
+    for species in (
+        Species(TREE, "Tree", "Tree", 120, 0.4, (Yield(1030, 2), Yield(1031, 1))),
+        Species(SHRUB, "Shrub", "Detail", 60, 0.3, (Yield(1031, 1),)),
+        Species(ROCK, "Rock", "Stone", 120, 0.6, (Yield(1005, 2),)),
+        Species(
+            LANDING_CAPSULE,
+            "Landing Capsule",
+            "Detail",
+            120,
+            1.5,
+            (Yield(1101, 10), Yield(1102, 10), Yield(1104, 10), Yield(1801, 3)),
+        ),
+    )
+}
+
+
+class Plant(NamedTuple):
+    """A vegetation node."""
+
+    id: int
+    proto_id: int
+    position: Vec3
+
+    @property
+    def species(self) -> Species:
+        return SPECIES[self.proto_id]
+
+
+_RINGS = 150
+_RING_ANGLE = math.pi / _RINGS
+_PLOTS_IN_RING = [round(2 * _RINGS * math.sin((ring + 0.5) * _RING_ANGLE)) for ring in range(_RINGS)]
+_FIRST_PLOT = [0, *accumulate(_PLOTS_IN_RING)]
+PLOTS = _FIRST_PLOT[-1]
+_MIX = (TREE,) * 7 + (SHRUB,) * 4 + (ROCK,) * 3 + (0,) * 2
+
+
+def sown(seed: int, plot: int) -> tuple[int, Vec3] | None:
+    """The species and place of what would grow on a plot, given dry land."""
+    species, north, east = blake2b(b"%d/%d" % (seed, plot), digest_size=3).digest()
+    proto_id = _MIX[species % len(_MIX)]
+    if not proto_id:
+        return None
+    ring = bisect_right(_FIRST_PLOT, plot) - 1
+    latitude = (ring + north / 256) * _RING_ANGLE - math.pi / 2
+    longitude = (plot - _FIRST_PLOT[ring] + east / 256) / _PLOTS_IN_RING[ring] * math.tau
+    return proto_id, grid.from_angles(latitude, longitude)
+
+
+def plots_near(position: Vec3, radius: float) -> Iterator[int]:
+    """In ascending order, at least all the plots that reach within that distance of a point on the ground."""
+    latitude, longitude = grid.angles(position)
+    reach = 2 * math.asin(min(1.0, radius / GROUND / 2)) * 1.01
+    holds_pole = abs(latitude) + reach >= math.pi / 2
+    sweep = math.pi if holds_pole else math.asin(math.sin(reach) / math.cos(latitude))
+    south, north = (math.floor((latitude + side + math.pi / 2) / _RING_ANGLE) for side in (-reach, reach))
+    for ring in range(max(0, south), min(_RINGS, north + 1)):
+        count = _PLOTS_IN_RING[ring]
+        west, east = (math.floor((longitude + side) / math.tau * count) for side in (-sweep, sweep))
+        yield from sorted({_FIRST_PLOT[ring] + column % count for column in range(west, east + 1)})
