@@ -5,6 +5,7 @@ A member's annotation gives its type in the Plugin: `int` is 32 bits wide and `f
 Python types; widths apply when they are written to the wire or read from it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -58,7 +59,13 @@ class WireModel(BaseModel):
         serialize_by_alias=True,
         extra="forbid",  # A misspelt keyword is a bug. The codec ignores unknown members on the wire.
         defer_build=True,  # A run uses few of the types, so each is compiled on first use.
+        hide_input_in_errors=True,
     )
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """Keeps tokens out of logs and failed assertions."""
+        for name, value in super().__repr_args__():
+            yield name, "<hidden>" if value and str(name).endswith("_token") else value
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,175 @@
+"""The client for the 64 methods."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import partial
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from bridge_fake.client.connection import Connector, read_reply
+from bridge_fake.client.discovery import StrPath, find_descriptor
+from bridge_fake.client.errors import BridgeRefused, BridgeUnavailable
+from bridge_fake.client.trace import Exchange, Trace
+from bridge_fake.client.transport import DEFAULT_TIMEOUT_SECONDS, PipeTransport, Transport
+from bridge_fake.protocol import codec, methods
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.methods import Method, Request, Result
+from bridge_fake.protocol.model import members
+from bridge_fake.protocol.types import EmptyPayload, SessionState
+
+_FILLED = ("session_id", "planet_id")
+_MAYBE_MOVED = {ErrorCode.STALE_SESSION, ErrorCode.STALE_STATE, ErrorCode.NO_LOCAL_PLANET, ErrorCode.SESSION_NOT_OWNED}
+
+Answer = TypeVar("Answer")
+_Whereabouts = dict[str, Any]
+"""A value for each name in _FILLED."""
+
+
+class Auto(Enum):
+    """Leaves the envelope's session id to the client."""
+
+    AUTO = "auto"
+
+
+class Client:
+    """Calls a Plugin, fake or live. Use each client from one thread.
+
+    Like the real clients it connects and shakes hands for every call. With `keep_connection` it stays connected,
+    and so keeps every other client out, until `close`.
+
+    A session id or planet id that a request leaves unset is filled in from `get_session_state`, which is asked once
+    and again when a refusal suggests that the answer has changed. A read or prepare is then sent once more; a commit
+    is never sent twice.
+    """
+
+    def __init__(self, transport: Transport, *, keep_connection: bool = False, trace_length: int = 20) -> None:
+        self.transport = transport
+        self._trace = Trace(trace_length)
+        self._connector = Connector(transport, self._trace, keep=keep_connection)
+        self._known: _Whereabouts | None = None
+
+    @classmethod
+    def discover(
+        cls,
+        descriptor: StrPath | None = None,
+        runtime_dir: StrPath | None = None,
+        *,
+        keep_connection: bool = False,
+        timeout: float | None = DEFAULT_TIMEOUT_SECONDS,
+    ) -> Self:
+        """A client for the game that `find_descriptor` finds at each connection. Nothing is opened yet."""
+        transport = PipeTransport(partial(find_descriptor, descriptor, runtime_dir), timeout)
+        return cls(transport, keep_connection=keep_connection)
+
+    @property
+    def trace(self) -> list[Exchange]:
+        """The most recent exchanges, oldest first, without tokens."""
+        return self._trace.read()
+
+    def call(
+        self,
+        method: Method[Request, Result],
+        request: Request | None = None,
+        *,
+        session_id: str | Auto | None = Auto.AUTO,
+    ) -> Result:
+        """Calls a method. Raises BridgeRefused for an error reply, and BridgeUnavailable for no usable reply."""
+        given = method.request() if request is None else request
+        if not isinstance(given, method.request):
+            raise TypeError(f"{method.name} takes a {method.request.__name__}, not a {type(given).__name__}")
+        unset = [name for name in _FILLED if name in given.__dict__ and name not in given.model_fields_set]
+
+        def send(envelope_session: str | None, here: _Whereabouts) -> Result:
+            payload = given.model_copy(update={name: here[name] for name in unset}) if unset else given
+            return self._send(method.name, envelope_session, payload, method.result)[0]
+
+        result = self._with_whereabouts(method, session_id, send, needed=bool(unset))
+        if isinstance(result, SessionState):
+            self._remember(result)
+        return result
+
+    def call_raw(
+        self, name: str, payload: Mapping[str, Any] | None = None, *, session_id: str | Auto | None = Auto.AUTO
+    ) -> dict[str, Any]:
+        """As `call`, with plain JSON both ways. Neither the name nor the payload is checked."""
+        method = methods.BY_NAME.get(name) or Method(name, EmptyPayload, EmptyPayload, "", envelope_session=False)
+        present = {key.lower() for key in payload or {}}
+        unset = [m for m in members(method.request) if m.attribute in _FILLED and m.wire_name.lower() not in present]
+
+        def send(envelope_session: str | None, here: _Whereabouts) -> dict[str, Any]:
+            filled = {member.wire_name: here[member.attribute] for member in unset}
+            body = self._send(name, envelope_session, {**filled, **(payload or {})}, EmptyPayload)[1]
+            return dict(msgspec.json.decode(body)["result"])
+
+        return self._with_whereabouts(method, session_id, send, needed=bool(unset))
+
+    def exchange(self, body: bytes) -> bytes | None:
+        """Sends any bytes as one frame, after a good handshake. None means that the Plugin closed the connection."""
+        return self._connector.exchange(body)
+
+    def close(self) -> None:
+        """Drops a kept connection. The next call opens another."""
+        self._connector.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _send(self, name: str, session_id: str | None, payload: object, result: type[Result]) -> tuple[Result, bytes]:
+        request_id = self._connector.next_request_id()
+        body = self.exchange(codec.encode_request(request_id, session_id, name, payload))
+        if body is None:
+            raise BridgeUnavailable(
+                f"the connection closed with no reply to {name}: a member of the payload may have the wrong type, "
+                "a frame may be too large, or the game may have ended"
+            )
+        try:
+            reply = read_reply(body, request_id, result)
+        except BridgeUnavailable:
+            self.close()  # Requests and replies may be out of step from here on.
+            raise
+        if reply.success and reply.result is not None:
+            return reply.result, body
+        if reply.error is None:
+            raise BridgeUnavailable(f"the reply to {name} has neither a result nor an error")
+        raise BridgeRefused(name, reply.error)
+
+    def _with_whereabouts(
+        self,
+        method: Method[Any, Any],
+        session_id: str | Auto | None,
+        send: Callable[[str | None, _Whereabouts], Answer],
+        *,
+        needed: bool,
+    ) -> Answer:
+        chosen = None if session_id is Auto.AUTO else session_id
+        fill_envelope = session_id is Auto.AUTO and method.envelope_session
+        if not (needed or fill_envelope):
+            return send(chosen, {})
+
+        def attempt(here: _Whereabouts) -> Answer:
+            if fill_envelope:
+                return send(here["session_id"] or None, here)
+            return send(chosen, {**here, "session_id": chosen or here["session_id"]})
+
+        remembered = self._known
+        try:
+            return attempt(remembered or self._look())
+        except BridgeRefused as refusal:
+            if remembered is None or refusal.code not in _MAYBE_MOVED:
+                raise
+            self._known = None
+            if method.name.startswith("commit_") or (here := self._look()) == remembered:
+                raise
+        return attempt(here)
+
+    def _look(self) -> _Whereabouts:
+        return self._remember(self._send(methods.GET_SESSION_STATE.name, None, EmptyPayload(), SessionState)[0])
+
+    def _remember(self, state: SessionState) -> _Whereabouts:
+        here = {"session_id": state.session_id or "", "planet_id": state.local_planet_id or 0}
+        self._known = here if all(here.values()) else None  # The menu and open space do not last.
+        return here

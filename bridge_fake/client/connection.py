@@ -1,0 +1,78 @@
+"""Connecting, shaking hands and exchanging frames, with everything traced."""
+
+from itertools import count
+
+from bridge_fake.client.errors import BridgeUnavailable
+from bridge_fake.client.trace import Trace
+from bridge_fake.client.transport import Link, Transport
+from bridge_fake.protocol import codec
+from bridge_fake.protocol.limits import PLUGIN_VERSION
+from bridge_fake.protocol.reading import Model
+from bridge_fake.protocol.types import BridgeResponseEnvelope, HandshakeRequest, HandshakeResponse
+
+CLIENT_NAME = "spheresim"
+
+
+def read_reply(body: bytes, request_id: str, result: type[Model]) -> BridgeResponseEnvelope[Model]:
+    """A reply, checked to be well formed and to answer this request."""
+    try:
+        reply = codec.read_response(body, result)
+    except codec.MalformedFrame as error:
+        raise BridgeUnavailable(f"the reply is malformed: {error}") from None
+    if reply.request_id != request_id:
+        raise BridgeUnavailable(f"the reply is to request {reply.request_id}, not {request_id}")
+    return reply
+
+
+class Connector:
+    """Gives each frame an authenticated connection: a new one, or with `keep` the last one while it works."""
+
+    def __init__(self, transport: Transport, trace: Trace, *, keep: bool) -> None:
+        self._transport = transport
+        self._trace = trace
+        self._keep = keep
+        self._link: Link | None = None
+        self._requests = count(1)
+
+    def next_request_id(self) -> str:
+        """A UUID that counts up, so that the same calls give the same bytes."""
+        return f"00000000-0000-4000-8000-{next(self._requests):012x}"
+
+    def exchange(self, body: bytes) -> bytes | None:
+        """The reply to a frame, or None if the Plugin closed the connection."""
+        link = self._link or self._connect()
+        reply = None
+        try:
+            reply = link.channel.exchange(body)
+        finally:
+            self._trace.add(body, reply, link.auth_token)
+            if reply is None or not self._keep:
+                self.close()
+        return reply
+
+    def close(self) -> None:
+        """Drops the connection, if there is one."""
+        if self._link:
+            self._link.channel.close()
+            self._link = None
+
+    def _connect(self) -> Link:
+        link = self._link = self._transport.connect()
+        request_id = self.next_request_id()
+        hello = HandshakeRequest(
+            bridge_instance_id=link.instance_id,
+            auth_token=link.auth_token,
+            client_name=CLIENT_NAME,
+            client_version=PLUGIN_VERSION,
+        )
+        body, reply = codec.encode_request(request_id, None, None, hello), None
+        try:
+            reply = link.channel.exchange(body)
+            answer = read_reply(reply, request_id, HandshakeResponse).result if reply is not None else None
+            if not (answer and answer.accepted):
+                raise BridgeUnavailable("the handshake was not accepted; the descriptor may be from an earlier launch")
+        except BaseException:
+            self._trace.add(body, reply, link.auth_token)
+            self.close()
+            raise
+        return link

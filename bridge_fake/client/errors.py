@@ -1,0 +1,35 @@
+"""What a call can raise."""
+
+from bridge_fake.protocol.types import BridgeError
+
+
+class BridgeFailure(Exception):
+    """The base of everything that the clients raise."""
+
+
+class BridgeRefused(BridgeFailure):
+    """The Plugin answered with an error."""
+
+    def __init__(self, method: str, error: BridgeError) -> None:
+        super().__init__(method, error)
+        self.method = method
+        self.error = error
+        self.code = error.code
+        self.retryable = error.retryable
+        self.message = error.message
+        self.recovery = error.recovery
+
+    def __str__(self) -> str:
+        return f"{self.method} was refused with {self.code}{' (retryable)' if self.retryable else ''}: {self.message}"
+
+
+class BridgeUnavailable(BridgeFailure):
+    """No usable answer came. If the request had been sent, it may still have taken effect."""
+
+
+class BridgeTimeout(BridgeUnavailable):
+    """The connection stayed open, but no answer came in time."""
+
+
+class ControlRefused(BridgeFailure):
+    """The fake did not carry out a control command."""
