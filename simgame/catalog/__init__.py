@@ -32,7 +32,7 @@ _DATA = Path(__file__).parent / "data"
 
 
 def _table(name: str, row_type: type[_Row]) -> list[_Row]:
-    lists = {field.name for field in msgspec.structs.fields(row_type) if field.default == () or field.type is Amounts}
+    lists = {field.name for field in msgspec.structs.fields(row_type) if field.default == () or field.type == Amounts}
 
     def parse(column: str, cell: str) -> object:
         return [word.split(":") if ":" in word else word for word in cell.split()] if column in lists else cell

@@ -1,0 +1,56 @@
+"""An object on a planet, built or only planned, and its links to others."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from simgame.factory.part import Part
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+BELT_OUTPUT = 0
+BELT_INPUTS = (1, 2, 3)
+"""The main input, then the two sides."""
+BELT_SORTER_SLOTS = range(4, 12)
+SORTER_OUTPUT = 0
+SORTER_INPUT = 1
+STACKED_ON = 14
+"""The slot by which a building stands on the one below."""
+STACKED_UNDER = 15
+
+
+class Link(NamedTuple):
+    is_output: bool
+    """Whether items leave here."""
+    other_id: int
+    other_slot: int
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    id: int
+    """Negative for a prebuild."""
+    placement: Placement
+    links: dict[int, Link]
+    """By slot. A link shows on both of its objects."""
+    component_id: int
+    """Its number among the parts of its kind, which is also their order within a tick. 0 for a prebuild."""
+    part: Part | None = wiring()
+    """None for a prebuild."""
+
+
+@dataclass(slots=True)
+class IdPool:
+    """Hands out ids from 1, and the most recently freed one first."""
+
+    highest: int
+    free: list[int]
+
+    @classmethod
+    def new(cls) -> "IdPool":
+        return cls(0, [])
+
+    def take(self) -> int:
+        if self.free:
+            return self.free.pop()
+        self.highest += 1
+        return self.highest

@@ -1,0 +1,85 @@
+"""Power nodes that need no fuel: poles, wind turbines and accumulators."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from simgame.catalog import Building
+from simgame.factory.entity import Entity
+from simgame.factory.part import Part
+from simgame.factory.power import Network
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+FULL_ACCUMULATOR = 2207
+
+
+@dataclass(slots=True, eq=False)
+class PowerNode(Part):
+    """Links to other nodes and covers consumers. By itself, it is a pole."""
+
+    network: Network = wiring()
+    building: Building = wiring()
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        self.building = entity.placement.building
+        self.network = factory.power.network_of(entity.id)
+        self.network.nodes.append(self)
+
+
+@dataclass(slots=True, eq=False)
+class Generator(PowerNode):
+    capacity: int = wiring()
+    """Joules that it could give in the next tick."""
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        PowerNode.wire(self, entity, factory)
+        self.network.generators.append(self)
+        self.capacity = 0
+
+    def set_capacity(self, joules_per_tick: int) -> None:
+        self.network.add_capacity(joules_per_tick - self.capacity)
+        self.capacity = joules_per_tick
+
+    def output(self) -> int:
+        """Joules that it will give in the next tick."""
+        return share_of_load(self.capacity, self.network.balance().generated, self.network.capacity)
+
+
+def share_of_load(own_capacity: int, generated: int, capacity: int) -> int:
+    """Every generator of a network runs at the same fraction of its capacity, rounded up to a whole joule."""
+    return -(-own_capacity * generated // capacity) if capacity else 0
+
+
+@dataclass(slots=True, eq=False)
+class WindTurbine(Generator):
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        Generator.wire(self, entity, factory)
+        self.set_capacity(int(self.building.gen_j_per_tick * factory.planet.wind))
+
+
+@dataclass(slots=True, eq=False)
+class Accumulator(PowerNode):
+    energy: int = 0
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        return cls(placement.building.energy_store_j if placement.item_id == FULL_ACCUMULATOR else 0)
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        PowerNode.wire(self, entity, factory)
+        self.network.accumulators.append(self)
+
+    def flow(self, surplus: int) -> int:
+        """How much of a surplus it can take in one tick or, as a negative number, how much of a deficit it can meet."""
+        building = self.building
+        if surplus >= 0:
+            return min(surplus, building.charge_j_per_tick, building.energy_store_j - self.energy)
+        return -min(-surplus, building.discharge_j_per_tick, self.energy)
+
+    def charge(self, surplus: int) -> int:
+        flow = self.flow(surplus)
+        self.energy += flow
+        return flow

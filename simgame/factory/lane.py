@@ -1,0 +1,237 @@
+"""Cargo on a stretch of belt of one speed, and the taps by which others reach it.
+
+A lane is a line of cells, and a cargo covers ten of them, from its `front` backwards. Each tick every cargo moves
+`speed` cells, or as far as the lane's end or the cargo ahead allows. Nobody does that moving. With the cargo listed
+from the rear, the front of number `i` of `n` is, at any tick,
+
+    min(fronts[i] + shift, end - 10 * (n - 1 - i))
+
+where `shift` is how far a free cargo has moved since `fronts` was written. The second term is its place in the queue
+at the end. `fronts` is rewritten only for cargo whose free run was cut short: the queue behind a cargo that is taken,
+and what an insertion pushes back.
+
+What must stay true:
+
+- `fronts` ascends in steps of at least ten, so `fronts[i] - 10 * i` never falls and can be bisected.
+- A tap whose try failed is woken no later than the first tick at which a try could succeed. Time alone gives a lower
+  bound. Beyond that, only an insertion can bring a cargo sooner, and only a removal can bring room, or a queued cargo,
+  sooner. So a jam is never polled.
+"""
+
+from bisect import bisect_left
+from collections.abc import Set
+from dataclasses import dataclass
+
+from simgame.clock import NEVER, Actor, Clock, Phase
+from simgame.factory.part import ANYTHING
+from simgame.inventory import Cargo
+from simgame.state import wiring
+
+CARGO_CELLS = 10
+BELT_CELLS = 20
+WINDOW_CELLS = 5
+"""How many cells a picker looks at, and how many an inserter tries."""
+MOST_PUSHED_BACK = 287
+"""An insertion finds its room within 2,880 cells."""
+
+_IN_SIGHT = WINDOW_CELLS + CARGO_CELLS - 2
+"""A cargo touches a window while its front is at most this far past the window's first cell."""
+
+
+@dataclass(slots=True, eq=False)
+class Lane:
+    path_id: int
+    belt_ids: list[int]
+    """In the direction of travel."""
+    speed: int
+    """Cells a tick."""
+    in_loop: bool
+    fronts: list[int]
+    cargo: list[Cargo]
+
+    clock: Clock = wiring()
+    end: int = wiring()
+    """The last cell."""
+    origin: int = wiring()
+    """The shift at tick t is `speed * t - origin`."""
+    kinds: set[int] = wiring()
+    """Every item on the lane, and maybe some that have left."""
+    removals: int = wiring()
+    hungry: dict["Tap", None] = wiring()
+    """Taps that wait for cargo."""
+    blocked: dict["Tap", int] = wiring()
+    """Taps that wait for `removals` to reach a number, or for a removal at or behind their cell."""
+
+    def wire(self, clock: Clock) -> None:
+        self.clock = clock
+        self.end = len(self.belt_ids) * BELT_CELLS - 1
+        self.origin = self.speed * clock.now
+        self.kinds = {cargo[0] for cargo in self.cargo}
+        self.removals = 0
+        self.hungry, self.blocked = {}, {}
+
+    def settle(self) -> None:
+        """Make `fronts` the cargo's true positions."""
+        shift = self.speed * self.clock.now - self.origin
+        if shift:
+            self.queue_up(len(self.fronts), self.end + CARGO_CELLS - shift)
+            self.fronts[:] = [front + shift for front in self.fronts]
+            self.origin += shift
+
+    def touching(self, first: int, last: int) -> list[tuple[int, Cargo]]:
+        """(front, cargo) for whatever covers any of these cells, from the rear."""
+        self.settle()
+        start, stop = bisect_left(self.fronts, first), bisect_left(self.fronts, last + CARGO_CELLS)
+        return list(zip(self.fronts[start:stop], self.cargo[start:stop], strict=True))
+
+    def run_start(self, index: int, front: int) -> int:
+        """The rearmost cargo in an unbroken run behind number `index`, were that at `front` (less the shift)."""
+        fronts, slack = self.fronts, front - CARGO_CELLS * index
+        if not index or fronts[index - 1] < front - CARGO_CELLS:
+            return index
+        if fronts[0] >= slack:
+            return 0
+        return bisect_left(range(index), slack, key=lambda i: fronts[i] - CARGO_CELLS * i)
+
+    def queue_up(self, index: int, front: int) -> int:
+        """Hold the cargo behind number `index` back behind `front` (less the shift). Returns how many were held."""
+        held = index - self.run_start(index, front)
+        if held:
+            self.fronts[index - held : index] = range(front - CARGO_CELLS * held, front, CARGO_CELLS)
+        return held
+
+
+class Tap:
+    """One actor's access to one spot of a lane. A try that fails arranges the actor's next wake-up.
+
+    For taking, `cell` is the first cell of the window. For putting, it is the front that the new cargo should have.
+    """
+
+    __slots__ = ("actor", "cell", "lag", "lane", "most_cargo", "wanted")
+
+    def __init__(self, lane: Lane, cell: int, actor: Actor) -> None:
+        self.lane, self.actor = lane, actor
+        self.cell = min(max(cell, CARGO_CELLS - 1), lane.end)
+        self.lag = int(actor.order < Phase.BELTS.turn())
+        """1 if the actor's turn comes before the belts move."""
+        self.wanted: Set[int] = ANYTHING
+        # A loop keeps one place free for its own cargo to come round in; filled up, it would stand for good.
+        self.most_cargo = (lane.end + 1) // CARGO_CELLS - (lane.in_loop and self.cell >= CARGO_CELLS)
+
+    def peek(self, now: int, wanted: Set[int] = ANYTHING) -> Cargo | None:
+        """What `take` would give."""
+        index = self._find(now, wanted)
+        return None if index < 0 else self.lane.cargo[index]
+
+    def take(self, now: int, wanted: Set[int] = ANYTHING) -> Cargo | None:
+        """Remove the rearmost cargo that touches the window, if it is wanted."""
+        index = self._find(now, wanted)
+        if index < 0:
+            return None
+        lane = self.lane
+        fronts, shift = lane.fronts, lane.speed * (now - self.lag) - lane.origin
+        front = fronts[index] + shift
+        place_in_queue = lane.end - CARGO_CELLS * (len(fronts) - 1 - index)
+        if front > place_in_queue:
+            front = place_in_queue
+            lane.queue_up(index, front - shift)
+        del fronts[index]
+        lane.hungry.pop(self, None)
+        lane.removals = removals = lane.removals + 1
+        if lane.blocked:
+            tail = front - CARGO_CELLS
+            for tap in [tap for tap, enough in lane.blocked.items() if removals >= enough or tap.cell > tail]:
+                del lane.blocked[tap]
+                lane.clock.wake(tap.actor)
+        return lane.cargo.pop(index)
+
+    def put(self, now: int, cargo: Cargo) -> int:
+        """Squeeze a cargo in at the first free cell at or just behind the spot, pushing back what is behind that."""
+        lane, cell = self.lane, self.cell
+        fronts, shift = lane.fronts, lane.speed * (now - self.lag) - lane.origin
+        count = len(fronts)
+        if count >= self.most_cargo:
+            lane.blocked[self] = lane.removals + 1
+            return 0
+        queue_start = lane.end - CARGO_CELLS * (count - 1)
+        index = max(bisect_left(fronts, cell - shift), -((queue_start - cell) // CARGO_CELLS))
+        front = cell
+        if index < count:
+            ahead = min(fronts[index] + shift, queue_start + CARGO_CELLS * index)
+            if ahead - CARGO_CELLS < cell:
+                front = ahead - CARGO_CELLS
+                if front <= cell - WINDOW_CELLS or (index and fronts[index - 1] + shift >= front):
+                    rear = lane.run_start(index, ahead - shift)
+                    self._await_passing(now, rear, ahead - CARGO_CELLS * (index - rear), queue_start)
+                    return 0
+        missing = CARGO_CELLS * (index + 1) - (front + 1)
+        if missing > 0:
+            self._await_room(now, missing)
+            return 0
+        if index - lane.run_start(index, front - shift + 1) > (0 if lane.in_loop else MOST_PUSHED_BACK):
+            self._await_room(now, 1)
+            return 0
+        pushed = lane.queue_up(index, front - shift)
+        fronts.insert(index, front - shift)
+        lane.cargo.insert(index, cargo)
+        lane.kinds.add(cargo[0])
+        lane.blocked.pop(self, None)
+        if lane.hungry:
+            self._announce(now, cargo[0], front, front - CARGO_CELLS * pushed)
+        return cargo[1]
+
+    def _find(self, now: int, wanted: Set[int]) -> int:
+        lane, cell = self.lane, self.cell
+        fronts, cargo, shift = lane.fronts, lane.cargo, lane.speed * (now - self.lag) - lane.origin
+        count = len(fronts)
+        first_in_reach = count - 1 - (lane.end - cell) // CARGO_CELLS
+        index = bisect_left(fronts, cell - shift)
+        if index < first_in_reach:
+            index = first_in_reach
+        hidden = False
+        if index < count and (
+            fronts[index] + shift <= cell + _IN_SIGHT
+            or lane.end - CARGO_CELLS * (count - 1 - index) <= cell + _IN_SIGHT
+        ):
+            if cargo[index][0] in wanted:
+                return index
+            hidden = index + 1 < count and cargo[index + 1][0] in wanted
+
+        self.wanted = wanted
+        lane.hungry[self] = None
+        if not lane.kinds.isdisjoint(wanted):
+            coming = index - 1
+            while coming >= 0 and cargo[coming][0] not in wanted:
+                coming -= 1
+            if coming >= first_in_reach and coming >= 0:
+                lane.clock.wake_at(self.actor, now - (fronts[coming] + shift - cell) // lane.speed)
+            elif coming >= 0:
+                lane.blocked[self] = lane.removals + first_in_reach - coming
+            if hidden:
+                lane.blocked[self] = lane.removals + 1
+        return -1
+
+    def _await_passing(self, now: int, rear: int, rear_front: int, queue_start: int) -> None:
+        """Sleep until the solid run that covers the spot has gone by, with ten free cells behind it."""
+        lane = self.lane
+        passed = max(self.cell + CARGO_CELLS - WINDOW_CELLS + 1, CARGO_CELLS * (rear + 2) - 1)
+        short = passed - (queue_start + CARGO_CELLS * rear)
+        if short > 0:
+            lane.blocked[self] = lane.removals - (-short // CARGO_CELLS)
+        else:
+            self._await_room(now, passed - rear_front)
+
+    def _await_room(self, now: int, cells: int) -> None:
+        lane = self.lane
+        lane.blocked[self] = NEVER
+        lane.clock.wake_at(self.actor, now - (-cells // lane.speed))
+
+    def _announce(self, now: int, item_id: int, front: int, rearmost_moved: int) -> None:
+        """Tell the hungry taps ahead when a new cargo can reach them, and wake those whose view has changed."""
+        lane = self.lane
+        for tap in lane.hungry:
+            if tap.cell > front:
+                if item_id in tap.wanted:
+                    lane.clock.wake_at(tap.actor, now - self.lag + tap.lag - (front - tap.cell) // lane.speed)
+            elif tap.cell >= rearmost_moved - _IN_SIGHT:
+                lane.clock.wake(tap.actor)

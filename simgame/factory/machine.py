@@ -1,0 +1,240 @@
+"""Machines that work a recipe: smelters, assemblers, refineries, chemical plants and colliders.
+
+A cycle takes all of its inputs as it starts and adds all of its products as it ends. Between the two the machine
+sleeps. Starved or blocked, it sleeps until a sorter changes its stock.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from simgame.catalog import RECIPES, Building, Recipe
+from simgame.clock import Actor, Phase
+from simgame.factory.entity import Entity
+from simgame.factory.part import Put, Take, Waiters
+from simgame.factory.power import Consumer, WorkClock
+from simgame.factory.proliferator import EFFECTS, PER_MILLE
+from simgame.factory.statistics import Statistics
+from simgame.inventory import Cargo, share
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+TIME_PER_TICK = 10_000
+"""The progress of one tick at 1x."""
+BUFFERED_TICKS = 180
+"""A machine wants about this much work in stock."""
+SMELTER_OUTPUT_CAP = 100
+ASSEMBLER_OUTPUT_BATCHES = 10
+OTHER_OUTPUT_BATCHES = 20
+
+
+@dataclass(slots=True, eq=False)
+class Machine(Consumer):
+    recipe_id: int = 0
+    inputs: list[int] = field(default_factory=list)
+    """The stock of each ingredient, in the recipe's order."""
+    input_inc: list[int] = field(default_factory=list)
+    outputs: list[int] = field(default_factory=list)
+    running: bool = False
+    time: int = 0
+    prefers_speed: bool = False
+    """Whether proliferator makes it faster, rather than giving extra products."""
+    spray_level: int = 0
+    """Of the cycle that is under way."""
+    extra_per_mille: int = 0
+    """Progress towards an extra batch."""
+
+    building: Building = wiring()
+    recipe: Recipe | None = wiring()
+    cycle_time: int = wiring()
+    needs: set[int] = wiring()
+    """The ingredients that sorters may bring now."""
+    input_limits: list[int] = wiring()
+    output_limits: list[int] = wiring()
+    """The most stock of each product at which a finished batch is still accepted."""
+    input_index: dict[int, int] = wiring()
+    work: WorkClock = wiring()
+    mark: int = wiring()
+    """The work clock's reading that `time` goes with."""
+    statistics: Statistics = wiring()
+    awaiting_needs: Waiters = wiring()
+    """Woken when a need appears, and when the last one goes."""
+    awaiting_products: Waiters = wiring()
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        machine = cls()
+        machine.set_recipe(placement.recipe_id)
+        return machine
+
+    def set_recipe(self, recipe_id: int) -> None:
+        """Start afresh, with empty buffers. Only while the factory is being edited."""
+        recipe = RECIPES.get(recipe_id)
+        self.recipe_id = recipe_id
+        self.inputs = [0] * len(recipe.inputs) if recipe else []
+        self.input_inc = self.inputs.copy()
+        self.outputs = [0] * len(recipe.outputs) if recipe else []
+        self.running, self.time, self.spray_level, self.extra_per_mille = False, 0, 0, 0
+
+    def wire(self, entity: Entity, factory: "Factory", phase: Phase = Phase.MACHINES) -> None:
+        self.plug_in(entity, factory, phase)
+        self.building, self.statistics = entity.placement.building, factory.statistics
+        self.recipe = recipe = RECIPES.get(self.recipe_id)
+        self.cycle_time = recipe.ticks * TIME_PER_TICK if recipe else 0
+        ingredients = recipe.inputs if recipe else ()
+        self.input_index = {item_id: index for index, (item_id, _) in enumerate(ingredients)}
+        self.input_limits = [self.input_limit(count) for _, count in ingredients]
+        self.output_limits = [self.output_limit(count) for _, count in recipe.outputs] if recipe else []
+        self.needs = {item for item, index in self.input_index.items() if self.inputs[index] < self.input_limits[index]}
+        self.awaiting_needs, self.awaiting_products = Waiters(), Waiters()
+        self._set_pace()
+        self.mark = self.work.reading(self.clock.now)
+
+    def input_limit(self, count: int) -> int:
+        return count * max(2, self.building.speed * BUFFERED_TICKS // self.cycle_time + 1)
+
+    def output_limit(self, count: int) -> int:
+        if self.building.recipe_type == "Smelt":
+            return SMELTER_OUTPUT_CAP - count
+        batches = ASSEMBLER_OUTPUT_BATCHES if self.building.recipe_type == "Assemble" else OTHER_OUTPUT_BATCHES
+        return count * (batches - 1)
+
+    @property
+    def blocked(self) -> bool:
+        """Whether a finished batch waits for room."""
+        return not self.running and self.time >= self.cycle_time > 0
+
+    @property
+    def makes_extra(self) -> bool:
+        """Whether proliferator gives extra products here, rather than speed."""
+        return not self.prefers_speed and self.recipe is not None and not self.recipe.non_productive
+
+    def settle(self) -> None:
+        reading = self.work.reading(self.clock.now)
+        if self.running:
+            self.time += reading - self.mark
+        self.mark = reading
+
+    def contents(self) -> list[Cargo]:
+        """With the ingredients of a cycle that has not delivered yet."""
+        recipe = RECIPES.get(self.recipe_id)
+        if not recipe:
+            return []
+        under_way = self.running or self.time > 0
+        stock = zip(recipe.inputs, self.inputs, self.input_inc, strict=True)
+        cargo = [(item_id, held + count * under_way, inc) for (item_id, count), held, inc in stock]
+        cargo += [(item_id, held, 0) for (item_id, _), held in zip(recipe.outputs, self.outputs, strict=True)]
+        return [each for each in cargo if each[1]]
+
+    def act(self, now: int) -> None:
+        recipe, work = self.recipe, self.work
+        if recipe is None:
+            return
+        if self.running:
+            self.time += work.base + work.rate * (now - 1) - self.mark
+        if not self.network.on:
+            self.mark = work.reading(now)
+            self.park()
+            return
+        if not self.running or self.time >= self.cycle_time:
+            self.running = (self.time < self.cycle_time or self._finish(recipe, now)) and self._start(recipe, now)
+            self._set_pace()
+            if not self.running:
+                return
+            work = self.work
+        self.time += work.rate
+        self.mark = work.base + work.rate * now
+        self.clock.wake_at(self, now + 1 + max(0, -int((self.time - self.cycle_time) // work.speed)))
+
+    def _finish(self, recipe: Recipe, now: int) -> bool:
+        outputs = self.outputs
+        for index, limit in enumerate(self.output_limits):
+            if outputs[index] > limit:
+                return False
+        batches = 1
+        if self.spray_level and self.makes_extra:
+            extra, self.extra_per_mille = divmod(self.extra_per_mille + EFFECTS[self.spray_level].products, PER_MILLE)
+            batches += extra
+        for index, (item_id, count) in enumerate(recipe.outputs):
+            outputs[index] += count * batches
+            self.statistics.produce(now, item_id, count * batches)
+        self.time -= self.cycle_time
+        if self.awaiting_products:
+            self.awaiting_products.wake()
+        return True
+
+    def _start(self, recipe: Recipe, now: int) -> bool:
+        inputs = self.inputs
+        for index, (_, count) in enumerate(recipe.inputs):
+            if inputs[index] < count:
+                self.time = 0
+                return False
+        level = len(EFFECTS) - 1
+        for index, (item_id, count) in enumerate(recipe.inputs):
+            level = min(level, self.withdraw(item_id, index, count) // count)
+            self.statistics.consume(now, item_id, count)
+        self.spray_level = level
+        return True
+
+    def _set_pace(self) -> None:
+        """Choose the work clock and the demand that go with the present cycle."""
+        speed, demand = self.building.speed, self.work_demand
+        if self.spray_level:
+            effect = EFFECTS[self.spray_level]
+            demand += demand * effect.power // PER_MILLE
+            speed += 0 if self.makes_extra else speed * effect.speed // PER_MILLE
+        self.work = self.network.shared_clock(speed)
+        if not self.running:
+            demand = self.idle_demand
+        if demand != self.demand:
+            self.draw(demand)
+
+    def withdraw(self, item_id: int, index: int, count: int) -> int:
+        """Take some of an ingredient out of stock. Returns the proliferator points that go with it."""
+        inc = self.input_inc[index]
+        if inc:
+            inc = share(inc, self.inputs[index], count)
+            self.input_inc[index] -= inc
+        self.inputs[index] -= count
+        if self.inputs[index] < self.input_limits[index] and item_id not in self.needs:
+            self.needs.add(item_id)
+            self.awaiting_needs.wake()
+        return inc
+
+    def outlet(self, asker: Actor, offset: int) -> Take:
+        return partial(self.give, asker)
+
+    def inlet(self, asker: Actor, offset: int) -> Put:
+        return self.accept
+
+    def give(self, asker: Actor, now: int, wanted: Set[int]) -> Cargo | None:
+        """One of the first product that is in stock and wanted."""
+        if self.recipe:
+            for index, (item_id, _) in enumerate(self.recipe.outputs):
+                if self.outputs[index] and item_id in wanted:
+                    self.outputs[index] -= 1
+                    if not self.running and self.time:
+                        self.clock.wake(self)
+                    return item_id, 1, 0
+        self.awaiting_products[asker] = None
+        return None
+
+    def accept(self, now: int, cargo: Cargo) -> int:
+        """Any amount of an ingredient, needed or not."""
+        item_id, count, inc = cargo
+        index = self.input_index.get(item_id)
+        if index is None:
+            return 0
+        self.inputs[index] += count
+        self.input_inc[index] += inc
+        if self.inputs[index] >= self.input_limits[index] and item_id in self.needs:
+            self.needs.remove(item_id)
+            if not self.needs:
+                self.awaiting_needs.wake()
+        if not self.running and not self.time:
+            self.clock.wake(self)
+        return count

@@ -1,0 +1,160 @@
+"""Mining machines, water pumps and oil extractors.
+
+A miner slows as its buffer fills, so it has a work clock of its own. It wakes when an item can be ready, and when its
+belt can take one.
+"""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from simgame.catalog import Kind
+from simgame.clock import TICKS_PER_MINUTE, Phase
+from simgame.factory.belt import port_taps
+from simgame.factory.entity import Entity
+from simgame.factory.lane import Tap
+from simgame.factory.machine import TIME_PER_TICK
+from simgame.factory.power import Consumer, WorkClock
+from simgame.factory.statistics import Statistics
+from simgame.inventory import Cargo
+from simgame.planet.placement import Placement
+from simgame.planet.planet import Planet
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+BUFFER = 50
+OIL_PER_AMOUNT = 0.00004
+"""Items a second for each unit of a seep's amount."""
+OIL_LOSS_PER_ITEM = 0.40111667
+OIL_FLOOR = 2500
+"""A seep falls no lower than this."""
+PER_MINUTE_PER_PILE = 1800
+HIGHEST_PILE = 4
+
+
+@dataclass(slots=True, eq=False)
+class Miner(Consumer):
+    vein_ids: list[int] = field(default_factory=list)
+    """A vein that somebody else has emptied stays here until its turn comes."""
+    next_vein: int = 0
+    product_id: int = 0
+    """0 again once there is neither ore nor stock."""
+    stock: int = 0
+    time: int = 0
+    cost: float = 0.0
+    """The fraction of a vein's unit that has been mined and not yet taken off."""
+
+    kind: Kind = wiring()
+    period: int = wiring()
+    speed_scale: float = wiring()
+    cost_rate: float = wiring()
+    planet: Planet = wiring()
+    statistics: Statistics = wiring()
+    belt: Tap | None = wiring()
+    work: WorkClock = wiring()
+    mark: int = wiring()
+    """The work clock's reading that `time` goes with."""
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        return cls(list(placement.vein_ids))
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        self.plug_in(entity, factory, Phase.MINERS)
+        building, upgrades = entity.placement.building, factory.research.upgrades
+        self.kind, self.period = building.kind, building.miner_period
+        self.speed_scale, self.cost_rate = upgrades.mining_speed_scale, upgrades.mining_cost_rate
+        self.planet, self.statistics = factory.planet, factory.statistics
+        self.belt = port_taps(entity, factory, self, outputs=True).get(0)
+        if self.kind is Kind.WATER_PUMP:
+            self.product_id = self.planet.water_item_id
+        elif not self.product_id and self.vein_ids and self.vein_ids[0] in self.planet.veins:
+            self.product_id = self.planet.veins[self.vein_ids[0]].item_id
+        self.work, self.mark = self.network.own_clock(0), 0
+        self._set_pace(self.clock.now)
+
+    @property
+    def sources(self) -> float:
+        """What its speed is multiplied by: the veins that it covers, a seep's flow, or 1 for a pump."""
+        if self.kind is Kind.WATER_PUMP:
+            return float(self.product_id > 0)
+        if self.kind is Kind.OIL_EXTRACTOR:
+            veins = self.planet.veins
+            return sum(veins[vein_id].amount for vein_id in self.vein_ids if vein_id in veins) * OIL_PER_AMOUNT
+        return len(self.vein_ids)
+
+    @property
+    def per_minute(self) -> float:
+        """Its output with full power and a free exit."""
+        return TICKS_PER_MINUTE * TIME_PER_TICK * self.speed_scale * self.sources / self.period
+
+    def contents(self) -> list[Cargo]:
+        return [(self.product_id, self.stock, 0)] if self.stock else []
+
+    def settle(self) -> None:
+        reading = self.work.reading(self.clock.now)
+        if self.time <= self.period:
+            self.time += reading - self.mark
+        self.mark = reading
+
+    def act(self, now: int) -> None:
+        self.settle()
+        if not self.network.on:
+            self.park()
+            return
+        while self.time >= self.period and self.stock < BUFFER and self._extract():
+            self.time -= self.period
+            self.stock += 1
+            self.statistics.produce(now, self.product_id, 1)
+        if self.stock and self._ship(now) and (self.stock or self.time >= self.period):
+            self.clock.wake_at(self, now + 1)
+        if not self.stock and not self.vein_ids and self.kind is not Kind.WATER_PUMP:
+            self.product_id = 0
+        self._set_pace(now)
+        full_rate = int(self.work.speed)
+        if full_rate and self.time <= self.period:
+            self.clock.wake_at(self, now + max(1, -((self.time - self.period) // full_rate)))
+
+    def _extract(self) -> bool:
+        """Take what one item costs from the vein whose turn it is. False when none is left."""
+        if self.kind is Kind.WATER_PUMP:
+            return True
+        while self.vein_ids:
+            self.next_vein %= len(self.vein_ids)
+            vein = self.planet.veins.get(self.vein_ids[self.next_vein])
+            if vein:
+                self.product_id = vein.item_id
+                is_oil = self.kind is Kind.OIL_EXTRACTOR
+                whole, self.cost = divmod(self.cost + self.cost_rate * (OIL_LOSS_PER_ITEM if is_oil else 1), 1)
+                if whole and not (is_oil and vein.amount <= OIL_FLOOR):
+                    self.planet.mine(vein.id, int(whole))
+            if vein and vein.id in self.planet.veins:
+                self.next_vein += 1
+            else:
+                del self.vein_ids[self.next_vein]
+            if vein:
+                return True
+        return False
+
+    def _ship(self, now: int) -> bool:
+        """Offer stock to whatever takes it. True if any went."""
+        if not self.belt:
+            return False
+        pile = (
+            min(self.stock, HIGHEST_PILE, -int(-self.per_minute // PER_MINUTE_PER_PILE) or 1) if self.stock > 1 else 1
+        )
+        shipped = self.belt.put(now, (self.product_id, pile, 0))
+        self.stock -= shipped
+        return shipped > 0
+
+    def _set_pace(self, now: int) -> None:
+        """Full speed up to 30 items in the buffer, falling to 2% at 50. The demand falls likewise."""
+        sources = self.sources
+        damper = min(1, 2.47 - 2.45 * min(1, self.stock / BUFFER)) if sources else 0
+        speed = damper * TIME_PER_TICK * self.speed_scale * sources
+        if speed != self.work.speed:
+            self.work.set_speed(speed, self.network.ratio, now + 1)
+        demand = int(self.work_demand * damper + self.idle_demand * (1 - damper))
+        if demand != self.demand:
+            self.draw(demand)

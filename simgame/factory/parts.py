@@ -1,0 +1,40 @@
+"""Which mechanism each kind of building runs on. A building that has none here cannot be built."""
+
+from simgame.catalog import BUILDINGS, ITEMS, Kind
+from simgame.factory.belt import Belt
+from simgame.factory.generator import Accumulator, PowerNode, WindTurbine
+from simgame.factory.machine import Machine
+from simgame.factory.miner import Miner
+from simgame.factory.part import Part
+from simgame.factory.sorter import Sorter
+from simgame.factory.storage import Depot
+
+PARTS: dict[Kind, type[Part]] = {
+    Kind.ACCUMULATOR: Accumulator,
+    Kind.ASSEMBLER: Machine,
+    Kind.BELT: Belt,
+    Kind.OIL_EXTRACTOR: Miner,
+    Kind.POWER_NODE: PowerNode,
+    Kind.SORTER: Sorter,
+    Kind.STORAGE: Depot,
+    Kind.VEIN_MINER: Miner,
+    Kind.WATER_PUMP: Miner,
+    Kind.WIND: WindTurbine,
+}
+
+NUMBERED_WITH = dict.fromkeys((Kind.OIL_EXTRACTOR, Kind.WATER_PUMP, Kind.VEIN_COLLECTOR), Kind.VEIN_MINER)
+"""Kinds that are one system in the game, and so share another's component ids."""
+
+
+class NotSimulated(ValueError):
+    """The game would simulate this building and we do not, so it is refused rather than left to stand idle."""
+
+
+def is_simulated(item_id: int) -> bool:
+    return item_id in BUILDINGS and BUILDINGS[item_id].kind in PARTS
+
+
+def part_type(item_id: int) -> type[Part]:
+    if not is_simulated(item_id):
+        raise NotSimulated(f"{ITEMS[item_id].name} ({item_id}) is not simulated")
+    return PARTS[BUILDINGS[item_id].kind]

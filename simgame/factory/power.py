@@ -1,0 +1,168 @@
+"""Power networks and their consumers.
+
+Each tick a network serves its consumers' demand as far as it can, and all of them work at the same ratio. It runs only
+when the demand or the capacity has changed, and not even then while it plainly has enough.
+
+A consumer does not count its own progress. It reads a `WorkClock`, which the network keeps at the pace that the ratio
+allows, and sleeps until the tick at which it would be done at full power. In a brownout that is too early, so it looks
+at the clock and sleeps again. A change of ratio therefore moves no timer at all. Below the cut-off a consumer parks,
+and the network wakes it when power returns.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from simgame.clock import NEVER, Actor, Phase
+from simgame.factory.entity import Entity
+from simgame.factory.part import Part, Waiters
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+    from simgame.factory.generator import Accumulator, Generator, PowerNode
+
+CUT_OFF = 0.1
+"""Below this ratio consumers do nothing, yet keep asking."""
+
+
+class WorkClock:
+    """A running sum with one term a tick. After tick t it reads `base + rate * t`."""
+
+    __slots__ = ("base", "cut_off", "rate", "speed")
+
+    def __init__(self, speed: float, cut_off: float = CUT_OFF) -> None:
+        self.speed, self.cut_off = speed, cut_off
+        self.base = self.rate = 0
+
+    def reading(self, tick: int) -> int:
+        return self.base + self.rate * tick
+
+    def set_rate(self, rate: int, first_tick: int) -> None:
+        self.base += (self.rate - rate) * (first_tick - 1)
+        self.rate = rate
+
+    def set_speed(self, speed: float, ratio: float, first_tick: int) -> None:
+        self.speed = speed
+        self.set_rate(int(ratio * speed) if ratio >= self.cut_off else 0, first_tick)
+
+
+class Balance(NamedTuple):
+    """One tick of a network, in joules."""
+
+    served: int
+    generated: int
+    charged: int
+    """Into the accumulators; negative when they help out."""
+    ratio: float
+
+
+class LoadFollower(Protocol):
+    def follow(self, now: int, generated: int, capacity: int) -> None:
+        """From this tick on, the generators give `generated` of their `capacity`."""
+
+
+class Network(Actor):
+    """Network 0 holds the consumers that no node covers, and never runs."""
+
+    def __init__(self, network_id: int) -> None:
+        self.id = network_id
+        self.nodes: list[PowerNode] = []
+        self.generators: list[Generator] = []
+        self.accumulators: list[Accumulator] = []
+        self.followers: dict[int, LoadFollower] = {}
+        """Whoever burns fuel, by building."""
+        self.consumer_count = 0
+        self.demand = 0
+        """What the consumers will ask for in the next tick."""
+        self.capacity = 0
+        self.calm = NEVER
+        """A demand up to this changes nothing."""
+        self.ratio = 0.0
+        self.on = False
+        self.powered_ticks = WorkClock(1)
+        self.parked = Waiters()
+        self._clocks: list[WorkClock] = []
+        self._shared_clocks: dict[float, WorkClock] = {}
+
+    def own_clock(self, speed: float, cut_off: float = CUT_OFF) -> WorkClock:
+        """A clock whose speed its holder may change."""
+        clock = WorkClock(speed, cut_off)
+        clock.set_speed(speed, self.ratio, 0)
+        self._clocks.append(clock)
+        return clock
+
+    def shared_clock(self, speed: float) -> WorkClock:
+        if speed not in self._shared_clocks:
+            self._shared_clocks[speed] = self.own_clock(speed)
+        return self._shared_clocks[speed]
+
+    def add_capacity(self, joules_per_tick: int) -> None:
+        if joules_per_tick:
+            self.capacity += joules_per_tick
+            self.clock.wake(self)
+
+    def balance(self) -> Balance:
+        """How the next tick will go."""
+        demand, capacity = self.demand, self.capacity
+        charged = 0
+        for accumulator in self.accumulators:
+            charged += accumulator.flow(capacity - demand - charged)
+        supply = capacity - charged
+        served = demand if demand < supply else supply
+        return Balance(served, served + charged, charged, served / demand if demand else float(supply > 0))
+
+    def act(self, now: int) -> None:
+        _, generated, charged, ratio = self.balance()
+        if ratio != self.ratio:
+            self._set_ratio(ratio, now)
+        for follower in self.followers.values():
+            follower.follow(now, generated, self.capacity)
+        if charged:
+            for accumulator in self.accumulators:
+                charged -= accumulator.charge(charged)
+            self.clock.wake(self)
+        self.calm = self.capacity if ratio == 1 and not self.followers and not self.accumulators else -1
+
+    def _set_ratio(self, ratio: float, now: int) -> None:
+        self.ratio = ratio
+        for clock in self._clocks:
+            rate = int(ratio * clock.speed) if ratio >= clock.cut_off else 0
+            clock.base += (clock.rate - rate) * (now - 1)
+            clock.rate = rate
+        if self.on != (ratio >= CUT_OFF):
+            self.on = not self.on
+            self.powered_ticks.set_rate(int(self.on), now)
+            self.parked.wake()
+
+
+@dataclass(slots=True, eq=False)
+class Consumer(Actor, Part):
+    """A part that needs power where it stands."""
+
+    network: Network = wiring()
+    demand: int = wiring()
+    """Joules that it will ask for in the next tick."""
+    idle_demand: int = wiring()
+    work_demand: int = wiring()
+
+    def plug_in(self, entity: Entity, factory: "Factory", phase: Phase | None) -> None:
+        """Join its network, idle, and take a place in the order of a tick unless it never acts."""
+        building = entity.placement.building
+        self.idle_demand, self.work_demand = building.idle_j_per_tick, building.work_j_per_tick
+        self.network = factory.power.network_of(entity.id)
+        self.network.consumer_count += 1
+        self.clock, self.demand = factory.clock, 0
+        self.draw(self.idle_demand)
+        if phase:
+            factory.enrol(self, phase, entity.component_id)
+
+    def draw(self, joules_per_tick: int) -> None:
+        network = self.network
+        network.demand += joules_per_tick - self.demand
+        self.demand = joules_per_tick
+        if network.demand > network.calm:
+            self.clock.wake_at(network, self.clock.now + 1)
+
+    def park(self) -> None:
+        """Sleep until there is power again."""
+        self.network.parked[self] = None

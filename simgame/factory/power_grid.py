@@ -1,0 +1,144 @@
+"""Which power nodes link into which networks, and which consumers they cover."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import dist, hypot
+from typing import TYPE_CHECKING
+
+from simgame.clock import Phase
+from simgame.factory.entity import Entity
+from simgame.factory.generator import PowerNode
+from simgame.factory.nearby import Nearby
+from simgame.factory.power import Consumer, Network
+from simgame.planet.space import Vec3
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+GROUND_RADIUS = 200.2
+"""Distances are measured on the ground, however high an object stands."""
+
+
+@dataclass(slots=True, eq=False)
+class _Site:
+    entity_id: int
+    position: Vec3
+    connect_distance: float
+    cover_radius: float
+
+
+class PowerGrid:
+    """All the networks of a factory."""
+
+    def __init__(self, factory: "Factory", membership: dict[int, int]) -> None:
+        self._factory = factory
+        self.membership = membership
+        """The network id of every node, and of every covered consumer, by entity id."""
+        self.networks: dict[int, Network] = {}
+        """By ascending id, without network 0."""
+        self._uncovered = Network(0)
+        self._nodes_changed = False
+        self._new_consumers: list[Entity] = []
+
+    def network_of(self, entity_id: int) -> Network:
+        return self.networks.get(self.membership.get(entity_id, 0), self._uncovered)
+
+    def add(self, entity: Entity) -> None:
+        if isinstance(entity.part, PowerNode):
+            self._nodes_changed = True
+        elif isinstance(entity.part, Consumer):
+            self._new_consumers.append(entity)
+
+    def remove(self, entity: Entity) -> None:
+        self.membership.pop(entity.id, None)
+        self._nodes_changed |= isinstance(entity.part, PowerNode)
+        if entity in self._new_consumers:
+            self._new_consumers.remove(entity)
+
+    def lay(self) -> None:
+        """Work out the membership of whatever an edit has affected."""
+        if not self._nodes_changed and not self._new_consumers:
+            return
+        entities = self._factory.devices()
+        sites = [_site(entity) for entity in entities if isinstance(entity.part, PowerNode)]
+        if self._nodes_changed:
+            self._number(_linked_groups(sites))
+            self._new_consumers = [entity for entity in entities if isinstance(entity.part, Consumer)]
+        self._cover(self._new_consumers, sites)
+        self._nodes_changed, self._new_consumers = False, []
+
+    def wire(self) -> None:
+        self._uncovered = Network(0)
+        self.networks = {network_id: Network(network_id) for network_id in sorted(set(self.membership.values()))}
+        for network in self.networks.values():
+            self._factory.enrol(network, Phase.POWER, network.id)
+
+    def _number(self, groups: list[list[int]]) -> None:
+        """A network keeps the id that most of its nodes had, and the larger half of a split one goes first."""
+        taken: set[int] = set()
+        unnumbered = []
+        for group in sorted(groups, key=len, reverse=True):
+            votes = Counter(self.membership[node] for node in group if node in self.membership)
+            network_id = max(votes.keys() - taken, key=lambda old: (votes[old], old), default=0)
+            if network_id:
+                taken.add(network_id)
+                self.membership.update(dict.fromkeys(group, network_id))
+            else:
+                unnumbered.append(group)
+        free = (number for number in range(1, len(groups) + 1) if number not in taken)
+        for group in sorted(unnumbered, key=min):
+            self.membership.update(dict.fromkeys(group, next(free)))
+
+    def _cover(self, consumers: list[Entity], sites: list[_Site]) -> None:
+        """A consumer stays in its network while that covers it; else it joins the lowest that does."""
+        reach = max((site.cover_radius for site in sites), default=0)
+        nearby = _index([site for site in sites if site.cover_radius], reach)
+        for entity in consumers:
+            position = _on_ground(entity.placement.position)
+            covering = {
+                self.membership[site.entity_id]
+                for site in nearby.within(position, reach)
+                if dist(site.position, position) <= site.cover_radius
+            }
+            if not covering:
+                self.membership.pop(entity.id, None)
+            elif self.membership.get(entity.id) not in covering:
+                self.membership[entity.id] = min(covering)
+
+
+def _linked_groups(sites: list[_Site]) -> list[list[int]]:
+    """Two nodes link when they are within the larger of their connect distances."""
+    reach = max((site.connect_distance for site in sites), default=0)
+    unvisited = _index(sites, reach)
+    seen: set[_Site] = set()
+    groups = []
+    for start in sites:
+        if start in seen:
+            continue
+        group = [start]
+        unvisited.remove(start, start.position)
+        for site in group:
+            for other in unvisited.within(site.position, reach):
+                if dist(site.position, other.position) <= max(site.connect_distance, other.connect_distance):
+                    unvisited.remove(other, other.position)
+                    group.append(other)
+        seen.update(group)
+        groups.append([site.entity_id for site in group])
+    return groups
+
+
+def _index(sites: list[_Site], reach: float) -> Nearby[_Site]:
+    nearby: Nearby[_Site] = Nearby(2 * reach + 1)
+    for site in sites:
+        nearby.add(site, site.position)
+    return nearby
+
+
+def _site(entity: Entity) -> _Site:
+    building = entity.placement.building
+    return _Site(entity.id, _on_ground(entity.placement.position), building.connect_distance, building.cover_radius)
+
+
+def _on_ground(position: Vec3) -> Vec3:
+    scale = GROUND_RADIUS / hypot(*position)
+    return Vec3(position.x * scale, position.y * scale, position.z * scale)

@@ -1,0 +1,23 @@
+"""What proliferator on a batch's ingredients does to the machine that works it."""
+
+from typing import NamedTuple
+
+PER_MILLE = 1000
+
+
+class Effect(NamedTuple):
+    """Increases, per mille. A machine gets the products or the speed, and always pays the power."""
+
+    products: int
+    speed: int
+    power: int
+
+
+EFFECTS = (
+    Effect(0, 0, 0),
+    Effect(125, 250, 300),
+    Effect(200, 500, 700),
+    Effect(225, 750, 1100),
+    Effect(250, 1000, 1500),
+)
+"""By level: the points on each item of the least sprayed ingredient."""

@@ -1,0 +1,58 @@
+"""What a planet's factory has made and used: lifetime totals, and the game's 600- and 3,600-tick windows."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from simgame.clock import TICKS_PER_MINUTE
+
+SHORT_WINDOW_TICKS = 600
+MINUTE_SAMPLE_TICKS = 6
+"""The one-minute window moves in steps of this many ticks."""
+_KEPT_TICKS = TICKS_PER_MINUTE + MINUTE_SAMPLE_TICKS
+
+
+@dataclass(slots=True)
+class Tally:
+    """One item's production, or its consumption. Events stand in for the game's rings, so idle ticks cost nothing."""
+
+    total: int
+    recent: list[tuple[int, int]]
+    """(tick, count), oldest first."""
+
+    def add(self, now: int, count: int) -> None:
+        self.total += count
+        recent = self.recent
+        recent.append((now, count))
+        if recent[0][0] < now - 2 * _KEPT_TICKS:
+            del recent[: bisect_left(recent, (now - _KEPT_TICKS,))]
+
+    def last_ten_seconds(self, now: int) -> int:
+        return self._between(now - SHORT_WINDOW_TICKS, now)
+
+    def last_minute(self, now: int) -> int:
+        end = now - now % MINUTE_SAMPLE_TICKS
+        return self._between(end - TICKS_PER_MINUTE, end)
+
+    def _between(self, after: int, last: int) -> int:
+        first, stop = bisect_left(self.recent, (after + 1,)), bisect_left(self.recent, (last + 1,))
+        return sum(count for _, count in self.recent[first:stop])
+
+
+@dataclass(slots=True)
+class Statistics:
+    """Tallies by item id. An item with no tally has not been made, or not been used."""
+
+    produced: dict[int, Tally]
+    consumed: dict[int, Tally]
+
+    def produce(self, now: int, item_id: int, count: int) -> None:
+        (self.produced.get(item_id) or self.produced.setdefault(item_id, Tally(0, []))).add(now, count)
+
+    def consume(self, now: int, item_id: int, count: int) -> None:
+        (self.consumed.get(item_id) or self.consumed.setdefault(item_id, Tally(0, []))).add(now, count)
+
+    def production(self, item_id: int) -> Tally:
+        return self.produced.get(item_id) or Tally(0, [])
+
+    def consumption(self, item_id: int) -> Tally:
+        return self.consumed.get(item_id) or Tally(0, [])

@@ -1,0 +1,75 @@
+"""Depots. They do nothing themselves: sorters and the player come to them."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from simgame.clock import Actor
+from simgame.factory.entity import STACKED_ON, STACKED_UNDER, Entity
+from simgame.factory.part import Part, Put, Take, Waiters
+from simgame.inventory import Cargo, Inventory, share
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+
+@dataclass(slots=True, eq=False)
+class Depot(Part):
+    inventory: Inventory
+    bans: int = 0
+    """How many of the last grids are closed to sorters' deliveries."""
+    filtered: bool = False
+    """The mode that the game shows. The filters themselves are in the grids."""
+
+    stack: list["Depot"] = wiring()
+    """Every depot of its stack, from the ground up. A sorter at any of them reaches them all."""
+    awaiting_items: Waiters = wiring()
+    awaiting_room: Waiters = wiring()
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        return cls(Inventory.of_size(placement.building.storage_slots))
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        below, above = factory.stacked(entity, STACKED_ON, Depot), factory.stacked(entity, STACKED_UNDER, Depot)
+        self.stack = [*reversed(below), self, *above]
+        self.awaiting_items, self.awaiting_room = Waiters(), Waiters()
+
+    def changed(self) -> None:
+        """Call this after changing the inventory, the bans or the filters."""
+        self.stack[0].awaiting_items.wake()
+        self.stack[0].awaiting_room.wake()
+
+    def contents(self) -> list[Cargo]:
+        return [(grid.item_id, grid.count, grid.inc) for grid in self.inventory.grids if grid.count]
+
+    def outlet(self, asker: Actor, offset: int) -> Take:
+        return partial(self.stack[0]._give, asker)
+
+    def inlet(self, asker: Actor, offset: int) -> Put:
+        return partial(self.stack[0]._accept, asker)
+
+    def _give(self, asker: Actor, now: int, wanted: Set[int]) -> Cargo | None:
+        for depot in reversed(self.stack):
+            if cargo := depot.inventory.take_last(wanted):
+                if self.awaiting_room:
+                    self.awaiting_room.wake()
+                return cargo
+        self.awaiting_items[asker] = None
+        return None
+
+    def _accept(self, asker: Actor, now: int, cargo: Cargo) -> int:
+        item_id, count, inc = cargo
+        added = 0
+        for depot in self.stack:
+            added += depot.inventory.add(item_id, count - added, inc - share(inc, count, added), banned=depot.bans)
+            if added == count:
+                break
+        else:
+            self.awaiting_room[asker] = None
+        if added and self.awaiting_items:
+            self.awaiting_items.wake()
+        return added

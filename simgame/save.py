@@ -1,0 +1,110 @@
+"""A world as bytes, and back. It goes on after a load exactly as it would have.
+
+A save is gzipped JSON, so damage shows in the checksum and nothing in it can run.
+"""
+
+import gzip
+import io
+import zlib
+
+import msgspec
+
+from simgame.clock import Clock
+from simgame.factory.entity import Entity
+from simgame.factory.factory import Factory, Registers
+from simgame.factory.lane import Lane
+from simgame.factory.parts import part_type
+from simgame.mecha.mecha import Mecha
+from simgame.mecha.research import Research
+from simgame.planet.planet import Planet
+from simgame.state import Record, from_record, to_record
+from simgame.world import World
+
+FORMAT = 1
+MAGIC = b"\x1f\x8b"
+"""How every save begins."""
+MOST_BYTES = 256 << 20
+"""Unpacked. A 6,660-object factory takes about 2 MiB."""
+
+
+class UnreadableSave(ValueError):
+    pass
+
+
+class FactorySnapshot(msgspec.Struct):
+    planet: Record
+    registers: Record
+    objects: list[tuple[Record, Record | None]]
+    """Each entity with its part; a prebuild has none."""
+    lanes: list[Record]
+
+
+class _Header(msgspec.Struct):
+    spheresim_save: int
+    """The format's version."""
+
+
+class Snapshot(_Header):
+    """A world's whole state as plain data. Two worlds that will behave alike have equal snapshots."""
+
+    seed: int
+    tick: int
+    research: Record
+    mecha: Record
+    factories: list[FactorySnapshot]
+
+
+def snapshot(world: World) -> Snapshot:
+    world.settle()
+    factories = [_snapshot_factory(factory) for factory in world.factories.values()]
+    return Snapshot(FORMAT, world.seed, world.tick, to_record(world.research), to_record(world.mecha), factories)
+
+
+def restore(state: Snapshot, *, dense: bool = False) -> World:
+    clock = Clock(state.tick, dense=dense)
+    research = from_record(Research, state.research)
+    factories = [_restore_factory(factory, clock, research) for factory in state.factories]
+    return World(state.seed, clock, research, factories, from_record(Mecha, state.mecha))
+
+
+def copy(world: World, *, dense: bool = False) -> World:
+    return restore(snapshot(world), dense=dense)
+
+
+def dumps(world: World) -> bytes:
+    return gzip.compress(msgspec.json.encode(snapshot(world)), compresslevel=1, mtime=0)
+
+
+def loads(data: bytes, *, dense: bool = False) -> World:
+    try:
+        text = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
+        if len(text) > MOST_BYTES:
+            raise UnreadableSave(f"the save unpacks to more than the limit of {MOST_BYTES >> 20} MiB")
+        version = msgspec.json.decode(text, type=_Header).spheresim_save
+        if version > FORMAT:
+            raise UnreadableSave(f"the save has format {version}, and this release reads up to {FORMAT}; upgrade it")
+        return restore(msgspec.json.decode(text, type=Snapshot), dense=dense)
+    except UnreadableSave:
+        raise
+    except (OSError, EOFError, zlib.error, ValueError, LookupError, AssertionError, RecursionError) as error:
+        raise UnreadableSave(f"the save is damaged, or is not a spheresim save: {error}") from error
+
+
+def _snapshot_factory(factory: Factory) -> FactorySnapshot:
+    objects = sorted((factory.entities | factory.prebuilds).values(), key=lambda entity: entity.id)
+    return FactorySnapshot(
+        to_record(factory.planet),
+        to_record(factory.registers),
+        [(to_record(entity), to_record(entity.part) if entity.part else None) for entity in objects],
+        [to_record(lane) for lane in factory.belts.lanes()],
+    )
+
+
+def _restore_factory(state: FactorySnapshot, clock: Clock, research: Research) -> Factory:
+    objects = []
+    for record, part in state.objects:
+        entity = from_record(Entity, record)
+        entity.part = None if part is None else from_record(part_type(entity.placement.item_id), part)
+        objects.append(entity)
+    planet, registers = from_record(Planet, state.planet), from_record(Registers, state.registers)
+    return Factory(planet, clock, research, registers, objects, [from_record(Lane, lane) for lane in state.lanes])

@@ -1,0 +1,79 @@
+"""A whole game: the clock, the research, the mecha and a factory on each planet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simgame.clock import Actor, Clock, Phase
+from simgame.factory.factory import Factory
+from simgame.mecha.mecha import Mecha
+from simgame.mecha.research import Research
+from simgame.planet.planet import Planet
+from simgame.planet.space import Vec3
+
+
+class World:
+    def __init__(self, seed: int, clock: Clock, research: Research, factories: list[Factory], mecha: Mecha) -> None:
+        self.seed, self.clock, self.research, self.mecha = seed, clock, research, mecha
+        self.factories = {factory.planet.id: factory for factory in factories}
+        """By planet id, in the order in which they were founded. The first is home."""
+        relay = _ResearchRelay(self.factories)
+        clock.enrol(relay, Phase.UPGRADES.turn())
+        research.listeners.append(relay.notice)
+        mecha.wire(clock, research, self.factories)
+
+    @classmethod
+    def new(
+        cls, seed: int = 0, planets: Sequence[Planet] = (), position: Vec3 | None = None, *, dense: bool = False
+    ) -> "World":
+        """A world at tick 0 with nothing built, and the mecha on the first planet: by default a bare one."""
+        planets = planets or [Planet.bare()]
+        clock, research = Clock(dense=dense), Research.new()
+        mecha = Mecha.new(planets[0].id, position or planets[0].landing_point)
+        return cls(seed, clock, research, [Factory(planet, clock, research) for planet in planets], mecha)
+
+    @classmethod
+    def new_game(cls, seed: int) -> "World":
+        from simgame.planet.generate import starting_planet
+
+        return cls.new(seed, [starting_planet(seed)])
+
+    @property
+    def tick(self) -> int:
+        return self.clock.now
+
+    @property
+    def factory(self) -> Factory:
+        """The one on the mecha's planet."""
+        return self.factories[self.mecha.planet_id]
+
+    def advance(self, ticks: int, *, stop_after_story: bool = False) -> None:
+        """Run `ticks` ticks or, if asked, only to the end of the first in which the mecha or a drone ran."""
+        self.clock.run(self.clock.now + ticks, stop_after_story=stop_after_story)
+
+    def settle(self) -> None:
+        """Bring every lazily kept field up to now. It never changes the outcome."""
+        self.mecha.settle()
+        for factory in self.factories.values():
+            factory.settle()
+
+
+@dataclass(slots=True, eq=False)
+class _ResearchRelay(Actor):
+    """Factories learn of a change in research when they are wired, which cannot happen while their actors run."""
+
+    factories: dict[int, Factory]
+    pending: bool = False
+
+    def notice(self) -> None:
+        self.pending = True
+        if self.clock.turn > self.order:
+            self.act(self.clock.now)
+        else:
+            self.clock.wake(self)
+
+    def act(self, now: int) -> None:
+        if self.pending:
+            self.pending = False
+            for factory in self.factories.values():
+                with factory.editing():
+                    pass
