@@ -9,13 +9,13 @@ from simgame.planet.space import Frame, Vec3, distance, length, rounded, travel,
 from simgame.planet.vegetation import LANDING_CAPSULE, Plant
 
 IRON, COPPER, STONE, COAL = 1001, 1002, 1005, 1006
-VEIN_SPACING = 1.7
 DRY_RADIUS = 75.0
 """No water comes nearer to the landing point than this."""
 
 _NEAR_GROUPS = ((IRON, 28.0), (COPPER, 34.0), (STONE, 40.0), (COAL, 46.0))
 _FAR_GROUPS = (IRON,) * 7 + (COPPER,) * 6 + (STONE,) * 5 + (COAL,) * 5 + (CRUDE_OIL,) * 12
-_GROUP_RADIUS = 5.0
+_WILD_VEIN_SPACING = 2.3
+_GROUP_RADIUS = 6.0
 _ELBOW_ROOM = 18.0
 """Dry ground around the middle of each vein group, for its miners."""
 _WATER_SHARE = 0.33
@@ -24,12 +24,12 @@ _LANDING_CLEARING = 10.0
 _CAPSULE_CELL = (-3, -3)
 
 
-def vein_positions(centre: Vec3, count: int) -> list[Vec3]:
+def vein_positions(centre: Vec3, count: int, spacing: float = 1.7) -> list[Vec3]:
     """Where the veins of a group lie: close-packed, from the centre outwards."""
     side = range(-int(count**0.5) - 1, int(count**0.5) + 2)
     lattice = sorted((a * a + a * b + b * b, a, b) for a in side for b in side)[:count]
     frame, radius = Frame.at(centre), length(centre)
-    points = (frame.point((a + b / 2) * VEIN_SPACING, 0, b * 0.866 * VEIN_SPACING) for _, a, b in lattice)
+    points = (frame.point((a + b / 2) * spacing, 0, b * 0.866 * spacing) for _, a, b in lattice)
     return [rounded(with_length(point, radius)) for point in points]
 
 
@@ -70,7 +70,7 @@ def _lakes(home: Vec3, dice: _Dice) -> list[Disc]:
 def _add_group(planet: Planet, item_id: int, centre: Vec3, dice: _Dice) -> None:
     oil = item_id == CRUDE_OIL
     planet.clearings += (Disc(centre, _GROUP_RADIUS),)
-    for position in vein_positions(centre, 1 if oil else int(dice.between(12, 20))):
+    for position in vein_positions(centre, 1 if oil else int(dice.between(12, 20)), _WILD_VEIN_SPACING):
         amount = dice.between(40_000, 100_000) if oil else dice.between(15_000, 35_000)
         planet.add_vein(item_id, position, int(amount), group=len(planet.clearings))
 

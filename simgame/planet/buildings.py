@@ -1,0 +1,93 @@
+"""Where a building may stand, and how a site is found for one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from math import dist
+
+from simgame.catalog import Building, Kind
+from simgame.planet import grid
+from simgame.planet.collision import collide, obstacle
+from simgame.planet.placement import Placement
+from simgame.planet.planet import Planet
+from simgame.planet.rules import Builder, Condition, Site, Unplaceable, scan_order
+from simgame.planet.space import Frame, Vec3
+
+MINER_KINDS = frozenset({Kind.VEIN_MINER, Kind.VEIN_COLLECTOR, Kind.OIL_EXTRACTOR})
+POWER_NODE_SPACING = 3.5
+INTERSTELLAR_STATION = 2104
+INTERSTELLAR_SPACING = 29.0
+_SPACING_WITHIN_KIND = {
+    Kind.WIND: (10.5, Condition.WIND_TOO_CLOSE),
+    Kind.GEOTHERMAL: (12.0, Condition.GEOTHERMAL_TOO_CLOSE),
+    Kind.STATION: (15.0, Condition.TOWER_TOO_CLOSE),
+}
+_CLOSE_BY = 2.0
+
+
+def _spacings(new: Building, old: Building) -> Iterator[tuple[float, Condition]]:
+    if new.connect_distance and old.connect_distance and new.kind is not Kind.ACCUMULATOR:
+        yield POWER_NODE_SPACING, Condition.POWER_TOO_CLOSE
+    if new.kind is old.kind and new.kind in _SPACING_WITHIN_KIND:
+        metres, condition = _SPACING_WITHIN_KIND[new.kind]
+        yield INTERSTELLAR_SPACING if INTERSTELLAR_STATION in (new.item_id, old.item_id) else metres, condition
+
+
+def _check_spacing(site: Site, placement: Placement) -> None:
+    new = placement.building
+    widest = max((metres for metres, _ in _spacings(new, new)), default=0.0)
+    if not widest:
+        return
+    radius = INTERSTELLAR_SPACING if new.kind is Kind.STATION else widest
+    for other in sorted(site.near(placement.position, radius), key=scan_order):
+        for metres, condition in _spacings(new, other.placement.building):
+            if dist(placement.position, other.placement.position) < metres:
+                raise Unplaceable(condition, other.id)
+
+
+def _check_ground(planet: Planet, placement: Placement) -> None:
+    model, frame = placement.model, Frame.at(placement.position, placement.yaw)
+    if planet.lakes and not all(planet.is_land(frame.point(*point)) for point in model.land_points):
+        raise Unplaceable(Condition.NEED_GROUND)
+    if model.water_points and (
+        planet.water_item_id not in model.water_types
+        or any(planet.is_land(frame.point(*point)) for point in model.water_points)
+    ):
+        raise Unplaceable(Condition.NEED_WATER)
+
+
+def check_building(site: Site, placement: Placement, builder: Builder | None = None) -> None:
+    """Raises `Unplaceable` unless it may be built. A miner's placement comes from `mining.with_veins`."""
+    if other := obstacle(site, placement):
+        raise Unplaceable(Condition.COLLIDE, other.id)
+    if builder:
+        builder.check([placement.position])
+    if placement.building.kind in MINER_KINDS and not placement.vein_ids:
+        raise Unplaceable(Condition.NEED_RESOURCE)
+    _check_spacing(site, placement)
+    _check_ground(site.planet, placement)
+
+
+def first_that_fits(site: Site, candidates: Iterable[Placement], builder: Builder | None) -> Placement:
+    """If none does, raises the last one's refusal."""
+    for candidate in candidates:
+        # In a crowded factory most candidates hit something right at their middle, which is far cheaper to find.
+        if any(collide(candidate, other.placement) for other in site.near(candidate.position, _CLOSE_BY)):
+            continue
+        with suppress(Unplaceable):
+            check_building(site, candidate, builder)
+            return candidate
+    check_building(site, candidate, builder)
+    return candidate
+
+
+def _around(item_id: int, centre: Vec3, distance: float) -> Iterator[Placement]:
+    for yaw in range(0, 360, 30):
+        frame = Frame.at(centre, yaw)
+        for ahead in dict.fromkeys((distance, min(30, distance + 5), max(5, distance - 4))):
+            for aside in (0, 5, -5, 10, -10, 15, -15):
+                yield Placement(item_id, grid.snap(frame.point(aside, 0, ahead)), float(yaw))
+
+
+def site_near(site: Site, item_id: int, centre: Vec3, distance: float, builder: Builder | None = None) -> Placement:
+    """The site that the Plugin's search around a point finds."""
+    return first_that_fits(site, _around(item_id, centre, distance), builder)

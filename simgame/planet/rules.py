@@ -1,0 +1,122 @@
+"""What the placement rules look at, and what they answer: a `Layout`, or `Unplaceable`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import StrEnum
+from itertools import pairwise
+from math import dist
+from typing import NamedTuple, Protocol, TypeVar
+
+from simgame.planet.placement import Placement
+from simgame.planet.planet import Planet
+from simgame.planet.space import Vec3
+
+OUTPUT_SLOT, INPUT_SLOT = 0, 1
+"""Of belts and of sorters."""
+ANY_SORTER_SLOT = -1
+"""On a belt."""
+
+
+class Standing(Protocol):
+    """An entity or a prebuild."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def placement(self) -> Placement: ...
+    @property
+    def links(self) -> Mapping[int, object]: ...
+
+
+class Site(Protocol):
+    """A planet and what stands on it."""
+
+    @property
+    def planet(self) -> Planet: ...
+    def near(self, position: Vec3, radius: float) -> Iterable[Standing]: ...
+
+
+class Condition(StrEnum):
+    """Why something cannot be built: the game's name for it, or the Plugin's where the Plugin looks first."""
+
+    BELT_CANNOT_CONNECT = "BeltCannotConnectToBuilding"
+    BELT_OVERLAP = "belt_path_existing_overlap"
+    BELT_SELF_OVERLAP = "belt_path_self_overlap"
+    COLLIDE = "Collide"
+    GEOTHERMAL_TOO_CLOSE = "GeothermalTooClose"
+    NEED_CONNECTION = "NeedConn"
+    NEED_GROUND = "NeedGround"
+    NEED_RESOURCE = "NeedResource"
+    NEED_WATER = "NeedWater"
+    NOT_ENOUGH_ITEM = "NotEnoughItem"
+    OUT_OF_REACH = "OutOfReach"
+    POWER_TOO_CLOSE = "PowerTooClose"
+    TOO_CLOSE = "TooClose"
+    TOO_FAR = "TooFar"
+    TOO_SKEW = "TooSkew"
+    TOWER_TOO_CLOSE = "TowerTooClose"
+    WIND_TOO_CLOSE = "WindTooClose"
+
+
+class Unplaceable(Exception):
+    def __init__(self, condition: Condition, object_id: int | None = None, point: int | None = None) -> None:
+        self.condition = condition
+        self.object_id = object_id
+        """The object in the way."""
+        self.point = point
+        """The index of the belt's point at which it went wrong."""
+        where = "" if point is None else f" at point {point}"
+        what = "" if object_id is None else f" (object {object_id})"
+        super().__init__(f"{condition}{where}{what}")
+
+
+class Builder(NamedTuple):
+    """The player, where the rules are to ask what can be reached and paid for."""
+
+    position: Vec3
+    reach: float
+    stock: int
+
+    def check(self, points: Sequence[Vec3], cost: int = 1) -> None:
+        if self.stock < cost:
+            raise Unplaceable(Condition.NOT_ENOUGH_ITEM)
+        if any(dist(point, self.position) > self.reach for point in points):
+            raise Unplaceable(Condition.OUT_OF_REACH)
+
+
+class Joint(NamedTuple):
+    object_id: int
+    slot: int
+
+
+_Standing = TypeVar("_Standing", bound=Standing)
+
+
+class Layout(NamedTuple):
+    """One building, one sorter or a run of belts, with what feeds the first and what the last feeds."""
+
+    placements: tuple[Placement, ...]
+    source: Joint | None = None
+    destination: Joint | None = None
+
+    def joints(self, ids: Sequence[int]) -> list[tuple[Joint, Joint]]:
+        """Every connection, from output to input, once the placements stand under these ids."""
+        joints = [(Joint(a, OUTPUT_SLOT), Joint(b, INPUT_SLOT)) for a, b in pairwise(ids)]
+        if self.source:
+            joints.insert(0, (self.source, Joint(ids[0], INPUT_SLOT)))
+        if self.destination:
+            joints.append((Joint(ids[-1], OUTPUT_SLOT), self.destination))
+        return joints
+
+    def erect(
+        self, place: Callable[[Placement], _Standing], connect: Callable[[int, int, int, int], object]
+    ) -> list[_Standing]:
+        """Puts it up, given a factory's `build` or `plan`, and its `connect`."""
+        objects = [place(placement) for placement in self.placements]
+        for output, intake in self.joints([each.id for each in objects]):
+            connect(*output, *intake)
+        return objects
+
+
+def scan_order(standing: Standing) -> tuple[bool, int]:
+    """Entities before prebuilds, each by number: the order in which the Plugin finds what is in the way."""
+    return standing.id < 0, abs(standing.id)

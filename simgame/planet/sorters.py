@@ -1,0 +1,179 @@
+"""How a sorter is fitted between two objects.
+
+Each object offers ends: a building its free slots, a belt its middle in four directions. The first pair that face
+each other and pass the game's limits wins. Failing that, an end on a belt may slide along it to line up.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from simgame.catalog import Kind
+from simgame.planet import grid
+from simgame.planet.collision import LONGEST_REACH, LONGEST_SORTER, REACH, first_collision, within_reach
+from simgame.planet.placement import Placement
+from simgame.planet.rules import ANY_SORTER_SLOT, Builder, Condition, Joint, Layout, Site, Standing, Unplaceable
+from simgame.planet.space import Frame, Vec3, add, distance, dot, length, rounded, scale, sub, yaw_of
+
+BELT_SORTER_SLOTS = range(4, 12)
+CELLS_PER_BELT = 20
+
+
+class _Limits(NamedTuple):
+    shortest: float
+    longest: float
+    most_steps: float
+    least_steps: float
+    steps_not_counted: float
+    least_cosine: float
+
+
+_WITH_BELT, _WITHOUT_BELT = math.cos(math.radians(11)), math.cos(math.radians(14))
+_LIMITS_BY_BELT_ENDS = (
+    _Limits(0.9, LONGEST_SORTER, 3.799, 1.451, 0.3, _WITHOUT_BELT),
+    _Limits(0.6, 5.5, 3.499, 0.88, 0.0, _WITH_BELT),
+    _Limits(0.4, 5.0, 3.2, 0.8, 0.0, _WITH_BELT),
+)
+
+
+class End(NamedTuple):
+    """Where a sorter can be attached."""
+
+    slot: int
+    position: Vec3
+    outward: Vec3
+    offset: int = 0
+
+
+@lru_cache(maxsize=4096)
+def ends(placement: Placement) -> tuple[End, ...]:
+    """All of them, free or not."""
+    frame = Frame.at(placement.position, placement.yaw)
+    if placement.building.kind is Kind.BELT:
+        sides = (frame.forward, frame.right, scale(frame.forward, -1), scale(frame.right, -1))
+        return tuple(End(ANY_SORTER_SLOT, placement.position, side) for side in sides)
+    return tuple(
+        End(slot, frame.point(x, y, z), frame.direction(facing))
+        for slot, (x, y, z, facing) in enumerate(placement.model.sorter_slots)
+    )
+
+
+def free_ends(standing: Standing) -> list[End]:
+    if _is_belt(standing) and all(slot in standing.links for slot in BELT_SORTER_SLOTS):
+        return []
+    return [end for end in ends(standing.placement) if end.slot not in standing.links]
+
+
+def _is_belt(standing: Standing) -> bool:
+    return standing.placement.building.kind is Kind.BELT
+
+
+def _slid(end: End, owner: Standing, goal: Vec3) -> End:
+    """A belt's end, moved as near to the goal as its own stretch of the belt allows."""
+    if end.slot != ANY_SORTER_SLOT:
+        return end
+    forward, cell = ends(owner.placement)[0].outward, grid.CELL / CELLS_PER_BELT
+    wanted = round(dot(sub(goal, end.position), forward) / cell)
+    offset = max(-CELLS_PER_BELT // 2, min(CELLS_PER_BELT // 2 - 1, wanted))
+    return End(end.slot, add(end.position, forward, offset * cell), end.outward, offset)
+
+
+def _span(pick: Vec3, drop: Vec3, limits: _Limits) -> int:
+    metres, steps = distance(pick, drop), grid.steps(pick, drop)
+    if metres > limits.longest or steps > limits.most_steps:
+        raise Unplaceable(Condition.TOO_FAR)
+    if metres < limits.shortest or math.hypot(steps, (length(pick) - length(drop)) / 0.2) < limits.least_steps:
+        raise Unplaceable(Condition.TOO_CLOSE)
+    return round(max(1, min(3, steps - limits.steps_not_counted)))
+
+
+@dataclass
+class SorterFitter:
+    """One search for a place for a sorter. It keeps count of its attempts, as the Plugin does."""
+
+    site: Site
+    item_id: int
+    filter_id: int = 0
+    builder: Builder | None = None
+    refusals: list[Unplaceable] = field(default_factory=list)
+    """The game's answer to each pair of ends that faced each other."""
+    saw_skew: bool = False
+
+    def fit(self, source: Standing, destination: Standing, *, slide: bool = False) -> Layout | None:
+        limits = _LIMITS_BY_BELT_ENDS[_is_belt(source) + _is_belt(destination)]
+        for pick, drop in self._facing(source, destination, limits.least_cosine, slide):
+            try:
+                placement = self._place(pick, drop, limits, (source.id, destination.id))
+            except Unplaceable as refusal:
+                self.refusals.append(refusal)
+            else:
+                return Layout((placement,), Joint(source.id, pick.slot), Joint(destination.id, drop.slot))
+        return None
+
+    def refusal(self) -> Unplaceable:
+        """The most telling reason why nothing has fitted."""
+        if self.refusals:
+            return self.refusals[0]
+        return Unplaceable(Condition.TOO_SKEW if self.saw_skew else Condition.NEED_CONNECTION)
+
+    def _facing(self, source: Standing, destination: Standing, cosine: float, slide: bool) -> Iterator[tuple[End, End]]:
+        drops = free_ends(destination)
+        for start in free_ends(source):
+            x, y, z = start.outward
+            for drop in drops:
+                other_x, other_y, other_z = drop.outward
+                if x * other_x + y * other_y + z * other_z < -cosine:
+                    pick = start
+                    if slide:
+                        pick = _slid(pick, source, drop.position)
+                        drop = _slid(drop, destination, pick.position)
+                    line = sub(drop.position, pick.position)
+                    if min(dot(line, pick.outward), -dot(line, drop.outward)) > cosine * length(line):
+                        yield pick, drop
+                        continue
+                self.saw_skew = True
+
+    def _place(self, pick: End, drop: End, limits: _Limits, attached_ids: tuple[int, int]) -> Placement:
+        if self.builder:
+            self.builder.check([pick.position, drop.position])
+        placement = Placement(
+            self.item_id,
+            rounded(pick.position),
+            yaw_of(pick.position, pick.outward),
+            span=_span(pick.position, drop.position, limits),
+            end=rounded(drop.position),
+            end_yaw=yaw_of(drop.position, scale(drop.outward, -1)),
+            input_offset=pick.offset,
+            output_offset=drop.offset,
+            filter_id=self.filter_id,
+        )
+        middle = scale(add(pick.position, drop.position), 0.5)
+        reach = distance(middle, drop.position)
+        neighbours = within_reach(self.site.near(middle, reach + LONGEST_REACH), middle, reach)
+        others = (other for other in neighbours if other.id not in attached_ids and not _is_belt(other))
+        if other := first_collision(placement, others):
+            raise Unplaceable(Condition.COLLIDE, other.id)
+        return placement
+
+
+def attach_sorter(
+    site: Site, item_id: int, sources: Sequence[Standing], destinations: Sequence[Standing], filter_id: int = 0
+) -> Layout:
+    """The shortest sorter from any of the sources, such as the pieces of a belt, to any of the destinations."""
+    reach = LONGEST_SORTER + sum(REACH[each[0].placement.item_id] for each in (sources, destinations))
+    pairs = [
+        (round(metres, 3), source, destination)
+        for source, destination in product(sources, destinations)
+        if 0 < (metres := math.dist(source.placement.position, destination.placement.position)) <= reach
+    ]
+    if not pairs:
+        raise Unplaceable(Condition.TOO_FAR)
+    pairs.sort(key=lambda pair: pair[0])
+    fitter = SorterFitter(site, item_id, filter_id)
+    for slide, (_, source, destination) in product((False, True), pairs):
+        if layout := fitter.fit(source, destination, slide=slide):
+            return layout
+    raise fitter.refusal()
