@@ -1,0 +1,1 @@
+"""The normal actions: one module each, on the common path of `framework`."""

@@ -1,0 +1,1 @@
+"""The Plugin without its I/O: request frames in, reply frames out."""

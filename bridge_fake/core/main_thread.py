@@ -1,0 +1,43 @@
+"""The game's main thread, on which handlers run. It answers at once, unless it is frozen."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TypeVar
+
+from bridge_fake.core.refusal import Refused
+from bridge_fake.core.settings import Settings
+from bridge_fake.core.wall import WallClock
+from bridge_fake.protocol.errors import ErrorCode
+
+_Result = TypeVar("_Result")
+
+
+class MainThread:
+    def __init__(self, settings: Settings, wall: WallClock) -> None:
+        self._settings, self._wall = settings, wall
+        self._queue: deque[Callable[[], object]] = deque()
+        self.frozen = False
+
+    def freeze(self) -> None:
+        """Stop ticks and handlers. Wall time goes on."""
+        self.frozen = True
+
+    def thaw(self) -> None:
+        """Run what timed out meanwhile, commits included, although nobody waits for the answers."""
+        self.frozen = False
+        while self._queue and not self.frozen:
+            self._queue.popleft()()
+
+    def run(self, job: Callable[[], _Result]) -> _Result:
+        if not self.frozen:
+            return job()
+        if len(self._queue) >= self._settings.max_main_thread_queue:
+            raise Refused(ErrorCode.QUEUE_FULL, True, "The main thread's queue is full.", "Wait, then try again.")
+        self._queue.append(job)
+        self._wall.age(seconds=self._settings.read_request_timeout_seconds)
+        raise Refused(
+            ErrorCode.REQUEST_TIMEOUT,
+            True,
+            "The game's main thread did not answer in time. The request is still queued.",
+            "Try again; repeat a commit only with the same idempotency key.",
+        )

@@ -1,0 +1,108 @@
+"""One launch of the game with the Plugin in it: what a client talks to, and what time moves.
+
+The real Plugin looks at its running actions in every frame. Here a frame is a tick, and the looks that can find nothing
+new are left out: a `Watcher` is examined after each tick in which a story ran (the mecha or a drone), and at the tick
+that it asks for. It may be examined at any other tick too, and that must never change an outcome.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+
+from bridge_fake.core.connection import Connection
+from bridge_fake.core.game import Game
+from bridge_fake.core.history import History
+from bridge_fake.core.main_thread import MainThread
+from bridge_fake.core.session import Session
+from simgame.clock import NEVER, TICKS_PER_MINUTE
+from simgame.world import World
+
+if TYPE_CHECKING:
+    from bridge_fake.core.host import Host
+
+_PIPE_SUFFIX_BYTES = 12
+_Part = TypeVar("_Part")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    instance_id: str
+    token: str = field(repr=False)
+    pipe_suffix: str
+
+
+class Watcher(Protocol):
+    due: int
+    """The game tick by which it must be examined."""
+
+    def examine(self) -> None: ...
+
+
+class Plugin:
+    def __init__(self, host: "Host") -> None:
+        self.host = host
+        self.identity = Identity(host.tokens.uuid().hex, host.tokens.opaque(), host.tokens.opaque(_PIPE_SUFFIX_BYTES))
+        self.game = Game(host)
+        self.main_thread = MainThread(host.settings, host.wall)
+        self.history = History(host.settings, host.wall)
+        self.watchers: list[Watcher] = []
+        self.jump_on_poll = False
+        """Whether a poll of an unfinished action first jumps to its end."""
+        self._parts: dict[Callable[[Plugin], Any], object] = {}
+
+    @property
+    def session(self) -> Session | None:
+        return self.game.session
+
+    @property
+    def world(self) -> World | None:
+        return self.session.world if self.session else None
+
+    @property
+    def tick(self) -> int:
+        """The game tick; 0 without a world."""
+        return self.session.world.tick if self.session else 0
+
+    def part(self, make: Callable[["Plugin"], _Part]) -> _Part:
+        """What a group of handlers keeps for as long as the game runs, made on first use."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(_Part, self._parts[make])
+
+    def connect(self) -> Connection:
+        return Connection(self)
+
+    def run(self, ticks: int) -> None:
+        """Let the game run, for a caller who keeps it in step with a real wall clock."""
+        self._run(ticks, ages_wall=False)
+
+    def advance(self, ticks: int) -> None:
+        """Jump ahead. Wall time ages by the same game seconds."""
+        self._run(ticks, ages_wall=True)
+
+    def skip(self, seconds: float) -> None:
+        """Age wall time alone."""
+        self.host.wall.age(seconds=seconds)
+
+    def finish(self, action_id: str, limit: int = TICKS_PER_MINUTE) -> None:
+        """Jump to the tick at which an action ends, or by `limit` ticks if that comes first."""
+        if record := self.history.find(action_id):
+            self._run(limit, ages_wall=True, until=lambda: record.terminal)
+
+    def _run(self, ticks: int, *, ages_wall: bool, until: Callable[[], bool] = lambda: False) -> None:
+        if ticks < 0:
+            raise ValueError("Time cannot go backwards.")
+        while ticks and not until():
+            passed = ticks if self.main_thread.frozen else self._step(ticks)
+            ticks -= passed
+            if ages_wall:
+                self.host.wall.age(ticks=passed)
+            if not self.main_thread.frozen:
+                for watcher in list(self.watchers):
+                    watcher.examine()
+
+    def _step(self, ticks: int) -> int:
+        if self.watchers and not self.session:
+            ticks = 1
+        due = min((watcher.due for watcher in self.watchers), default=NEVER)
+        return self.game.step(ticks, until_tick=due, stop_after_story=bool(self.watchers))

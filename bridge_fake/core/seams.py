@@ -1,0 +1,37 @@
+"""The places where a fault can enter, so that no handler has to know about faults."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from bridge_fake.protocol.model import WireModel
+
+if TYPE_CHECKING:
+    from bridge_fake.core.dispatch import Call
+
+Subject = TypeVar("Subject")
+Result = TypeVar("Result")
+
+
+class Seam(Generic[Subject, Result]):
+    """A step that hooks can wrap. A hook gets the subject and `proceed`; it may act before, after or instead of it."""
+
+    def __init__(self) -> None:
+        self.hooks: list[Callable[[Subject, Callable[[], Result]], Result]] = []
+        """The first is the outermost."""
+
+    def cross(self, subject: Subject, proceed: Callable[[], Result]) -> Result:
+        for hook in reversed(self.hooks):
+            proceed = partial(hook, subject, proceed)
+        return proceed()
+
+
+@dataclass(frozen=True, slots=True)
+class Seams:
+    dispatch: "Seam[Call, WireModel]" = field(default_factory=Seam)
+    """Around a handler, on the main thread."""
+    action_start: Seam[str, None] = field(default_factory=Seam)
+    """Around the start of an accepted action; the subject is its kind."""
+    disk: Seam[str, None] = field(default_factory=Seam)
+    """Around a write; the subject is the file's name. Raise `OSError` to fail it."""

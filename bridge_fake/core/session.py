@@ -1,0 +1,72 @@
+"""One stay in one loaded world."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from bridge_fake.core.settings import Named, Settings
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.types import WriteBlocker
+from simgame.catalog import ITEMS
+from simgame.world import World
+
+_Part = TypeVar("_Part")
+
+
+@dataclass(frozen=True, slots=True)
+class Quarantine:
+    action_id: str
+    reason: str
+
+
+@dataclass(slots=True, eq=False)
+class Session:
+    id: str
+    world: World
+    settings: Settings
+    save_name: str | None
+    """The primary save of an owned world; None while the world is not owned."""
+    revision: int = 1
+    quarantine: Quarantine | None = None
+    peaceful: bool = True
+    _parts: dict[Callable[["Session"], Any], object] = field(default_factory=dict)
+
+    @property
+    def owned(self) -> bool:
+        return self.save_name is not None
+
+    @property
+    def planet_id(self) -> int:
+        """The local planet; 0 in space."""
+        return self.world.mecha.planet_id
+
+    def part(self, make: Callable[["Session"], _Part]) -> _Part:
+        """What a group of handlers keeps for as long as the session lasts, made on first use."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(_Part, self._parts[make])
+
+    def name_of(self, row: Named) -> str:
+        return self.settings.name_of(row)
+
+    def item_name(self, item_id: int) -> str:
+        return self.name_of(ITEMS[item_id]) if item_id else ""
+
+    def enter_quarantine(self, action_id: str, reason: str) -> None:
+        """Stop all writes, because nobody knows what an action did. The first cause stays."""
+        if self.quarantine is None:
+            self.quarantine = Quarantine(action_id, reason)
+            self.revision += 1
+
+    def write_blockers(self) -> list[WriteBlocker]:
+        blockers = []
+        if self.quarantine:
+            blockers.append(WriteBlocker(code=ErrorCode.WRITE_SUBSYSTEM_QUARANTINED, message=self.quarantine.reason))
+        if not self.settings.allow_writes:
+            blockers.append(WriteBlocker(code=ErrorCode.WRITES_DISABLED, message=WRITES_ARE_OFF))
+        if not self.peaceful:
+            blockers.append(WriteBlocker(code=ErrorCode.PEACEFUL_MODE_REQUIRED, message="The world has combat on."))
+        return blockers
+
+
+WRITES_ARE_OFF = "Writes are switched off in the Plugin's settings."

@@ -1,0 +1,42 @@
+"""Wall time, by which plans, cursors, keys and tickets expire."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from time import monotonic
+
+from simgame.clock import TICKS_PER_SECOND
+
+VIRTUAL_START = datetime(2026, 10, 15, tzinfo=UTC)
+
+
+class WallClock:
+    """Runs by itself (real) or not at all (virtual), and either way can be aged."""
+
+    def __init__(self, read_utc: Callable[[], datetime] | None, read_seconds: Callable[[], float]) -> None:
+        self._read_utc, self._read_seconds = read_utc, read_seconds
+        self._origin = read_seconds()
+        self._start = read_utc() if read_utc else VIRTUAL_START
+        self._ticks = 0  # Kept apart, so that 3,600 single ticks make exactly a minute.
+
+    @classmethod
+    def real(cls) -> "WallClock":
+        return cls(lambda: datetime.now(UTC), monotonic)
+
+    @classmethod
+    def virtual(cls) -> "WallClock":
+        return cls(None, lambda: 0.0)
+
+    def now(self) -> datetime:
+        """The time to compare deadlines with. It includes all ageing, so it must not be shown to a client."""
+        return self._start + timedelta(seconds=self._read_seconds() - self._origin + self._ticks / TICKS_PER_SECOND)
+
+    def stamp(self) -> datetime:
+        """The time to show. A real clock stays true UTC, because clients compare it with their own."""
+        return self._read_utc() if self._read_utc else self.now()
+
+    def age(self, *, ticks: int = 0, seconds: float = 0) -> None:
+        if ticks < 0 or seconds < 0:
+            raise ValueError("Time cannot go backwards.")
+        self._ticks += ticks
+        if seconds:
+            self._start += timedelta(seconds=seconds)

@@ -1,0 +1,1 @@
+"""The methods that bring a world into the game."""
