@@ -1,0 +1,31 @@
+"""What the things that the mecha spends energy on have in common."""
+
+from typing import TYPE_CHECKING, Protocol
+
+from simgame.clock import NEVER
+
+if TYPE_CHECKING:
+    from simgame.mecha.mecha import Mecha
+
+PERCENT = 100
+"""Speeds that research raises are taken in whole per cent."""
+
+
+class Chore(Protocol):
+    """Progress is the energy paid, in watt-ticks, so a chore slows to the fraction that the core can pay."""
+
+    def watts(self, mecha: "Mecha") -> int:
+        """What it asks for in each tick until its next `act`."""
+
+    def work(self, mecha: "Mecha", energy: int) -> None:
+        """Turn energy into progress, in such a way that two helpings do the same as their sum."""
+
+    def act(self, mecha: "Mecha") -> None:
+        """Finish what is due and start what can start. Does nothing when called early."""
+
+    def patience(self, mecha: "Mecha", watts: int) -> int:
+        """For how many ticks at this power it can go without `act`."""
+
+
+def ticks_for(work: int, per_tick: int) -> int:
+    return -(-work // per_tick) if per_tick else NEVER

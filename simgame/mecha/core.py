@@ -1,0 +1,101 @@
+"""The mecha's energy: the core, the free trickle into it, and the reactor with its fuel chamber.
+
+Energy is counted in watt-ticks, sixty to the joule, so that every rate is a whole number of watts. In each tick the
+trickle arrives, the reactor fills what room is left, and then the tick's work is paid for as far as the core goes.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from simgame.catalog import ITEMS
+from simgame.clock import NEVER, TICKS_PER_SECOND
+from simgame.inventory import Grid, Inventory
+from simgame.mecha.upgrades import Upgrades
+
+TRICKLE_WATTS = 80_000
+CHAMBER_GRIDS = 4
+_NEARLY_NOTHING = TICKS_PER_SECOND // 2
+"""Half a joule."""
+
+
+class Flow(NamedTuple):
+    """Where energy goes in each of the next `ticks` ticks, in watts."""
+
+    burnt: int
+    paid: int
+    gained: int
+    ticks: int
+
+
+def is_fuel(item_id: int) -> bool:
+    item = ITEMS.get(item_id)
+    return item is not None and item.fuel_energy_j > 0 and item.fuel_type > 0
+
+
+@dataclass(slots=True)
+class Core:
+    charge: int
+    chamber: Inventory = field(default_factory=lambda: Inventory.of_size(CHAMBER_GRIDS))
+    burning_id: int = 0
+    burning_inc: int = 0
+    unburnt: int = 0
+    """What is left of the item in the reactor."""
+
+    @property
+    def energy(self) -> float:
+        """In joules."""
+        return self.charge / TICKS_PER_SECOND
+
+    @energy.setter
+    def energy(self, joules: float) -> None:
+        self.charge = round(joules * TICKS_PER_SECOND)
+
+    @property
+    def reactor_energy(self) -> float:
+        return self.unburnt / TICKS_PER_SECOND
+
+    @property
+    def starved(self) -> bool:
+        return self.charge <= _NEARLY_NOTHING and not self.burning_id and not self._next_fuel()
+
+    def grid_for(self, item_id: int) -> Grid | None:
+        """Where a stack of fuel goes: the first grid that has some and room for more, else the first free one."""
+        roomy = [grid for grid in self.chamber.grids if grid.room_for(item_id)]
+        return max(roomy, key=lambda grid: grid.count > 0, default=None)
+
+    def flow(self, demand: int, upgrades: Upgrades) -> Flow:
+        """What the next tick does under this demand, and for how long the following ticks do just the same."""
+        capacity = upgrades.core_energy_j * TICKS_PER_SECOND
+        power = self.burning_id and round(upgrades.reactor_power_w * (1 + ITEMS[self.burning_id].mecha_power_bonus))
+        offered = TRICKLE_WATTS + min(power, self.unburnt)
+        taken = min(offered, capacity - self.charge)
+        burnt = max(0, taken - TRICKLE_WATTS)
+        paid = min(demand, self.charge + taken)
+        gained = taken - paid
+        if not gained:
+            ticks = NEVER
+        elif taken < offered or paid < demand or self.charge <= _NEARLY_NOTHING or (not power and self._next_fuel()):
+            ticks = 1
+        elif gained > 0:
+            ticks = (capacity - self.charge - taken) // gained + 1
+        else:
+            ticks = self.charge // -gained
+        return Flow(burnt, paid, gained, min(ticks, self.unburnt // burnt) if burnt else ticks)
+
+    def run(self, flow: Flow, ticks: int) -> None:
+        self.charge += flow.gained * ticks
+        self.unburnt -= flow.burnt * ticks
+
+    def stoke(self, upgrades: Upgrades) -> None:
+        """Put the next item into an empty reactor, unless the core is full."""
+        if not self.unburnt:
+            self.burning_id = self.burning_inc = 0
+            if self.charge < upgrades.core_energy_j * TICKS_PER_SECOND and (grid := self._next_fuel()):
+                self.burning_id, _, self.burning_inc = grid.take(1)
+                self.unburnt = ITEMS[self.burning_id].fuel_energy_j * TICKS_PER_SECOND
+
+    def _next_fuel(self) -> Grid | None:
+        for grid in reversed(self.chamber.grids):
+            if grid.count and is_fuel(grid.item_id):
+                return grid
+        return None

@@ -1,0 +1,112 @@
+"""Walking: straight for the goal along a great circle, until the mecha is there or something is in the way."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from simgame.catalog import Kind
+from simgame.clock import NEVER, TICKS_PER_SECOND
+from simgame.planet.collision import touches
+from simgame.planet.space import Vec3, add, cross, distance, dot, length, scale, sub, unit, with_length
+from simgame.planet.vegetation import LANDING_CAPSULE
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+    from simgame.mecha.mecha import Mecha
+
+JOULES_PER_METRE = 100_000
+AFLOAT_WATTS = 750_000
+DRIFT_SPEED = 0.12
+_BODY_RADIUS = 0.4
+_WIDEST_BUILDING_RADIUS = 10.0
+_STEPPED_OVER = (Kind.BELT, Kind.SORTER)
+_STILL = Vec3(0.0, 0.0, 0.0)
+
+_GRIP = 0.2
+"""The share of the gap to the wanted velocity that one tick closes."""
+_BRAKING_SECONDS = 0.5
+"""The mecha never heads for its goal faster than would get it there in this time."""
+_ARRIVED_METRES = 0.3
+_COASTING = 0.88
+"""The share of its speed that the mecha keeps in a tick without a goal."""
+_STOPPED_SPEED = 0.05
+_DRIFT_TURN = 0.02
+"""Radians a tick: left alone on water, the mecha goes round in a circle of a tenth of a metre."""
+
+
+@dataclass(slots=True)
+class Legs:
+    """The one chore that goes tick by tick."""
+
+    goal: Vec3 | None = None
+    velocity: Vec3 = _STILL
+    afloat: bool = False
+
+    @property
+    def speed(self) -> float:
+        return length(self.velocity)
+
+    def watts(self, mecha: "Mecha") -> int:
+        return round(self._pace(mecha) * JOULES_PER_METRE) + AFLOAT_WATTS * self.afloat
+
+    def work(self, mecha: "Mecha", energy: int) -> None:
+        if self._resting():
+            return
+        here = mecha.position
+        up = unit(here)
+        velocity = _level(self.velocity, up)
+        if self.goal:
+            heading = _level(sub(self.goal, here), up)
+            pace = self._pace(mecha) * energy / max(1, self.watts(mecha))
+            wanted = with_length(heading if length(heading) > 1e-6 else _sideways(up), pace)
+            velocity = add(velocity, sub(wanted, velocity), _GRIP)
+        elif self.afloat and length(velocity) * _COASTING < DRIFT_SPEED:
+            heading = add(velocity, cross(up, velocity), _DRIFT_TURN) if self.speed else _sideways(up)
+            velocity = with_length(heading, DRIFT_SPEED)
+        else:
+            velocity = scale(velocity, _COASTING) if self.speed > _STOPPED_SPEED else _STILL
+        there = with_length(add(here, velocity, 1 / TICKS_PER_SECOND), length(here))
+        if _is_blocked(mecha.factory, here, there):
+            self.velocity = _STILL
+        else:
+            self.velocity, mecha.position = velocity, there
+
+    def act(self, mecha: "Mecha") -> None:
+        self.afloat = not mecha.factory.planet.is_land(mecha.position)
+        if self.goal and distance(mecha.position, self.goal) <= _ARRIVED_METRES:
+            self.goal = None
+
+    def patience(self, mecha: "Mecha", watts: int) -> int:
+        return NEVER if self._resting() else 1
+
+    def _resting(self) -> bool:
+        return not (self.goal or self.afloat) and self.velocity == _STILL
+
+    def _pace(self, mecha: "Mecha") -> float:
+        if not self.goal:
+            return 0.0
+        return min(mecha.upgrades.walk_speed, distance(mecha.position, self.goal) / _BRAKING_SECONDS)
+
+
+def _level(direction: Vec3, up: Vec3) -> Vec3:
+    return add(direction, up, -dot(direction, up))
+
+
+def _sideways(up: Vec3) -> Vec3:
+    """Some level direction, for when any will do."""
+    return cross(up, Vec3(0.0, 1.0, 0.0) if abs(up.y) < 0.9 else Vec3(1.0, 0.0, 0.0))
+
+
+def _is_blocked(factory: "Factory", here: Vec3, there: Vec3) -> bool:
+    """Whatever the mecha already stands in lets it out."""
+    planet = factory.planet
+    for plant in planet.landmarks:
+        entering = distance(there, plant.position) < plant.species.radius <= distance(here, plant.position)
+        if entering and plant.proto_id == LANDING_CAPSULE and planet.plant(plant.id):
+            return True
+    return any(
+        entity.id > 0
+        and entity.placement.building.kind not in _STEPPED_OVER
+        and touches(entity.placement, there, _BODY_RADIUS)
+        and not touches(entity.placement, here, _BODY_RADIUS)
+        for entity in factory.near(there, _WIDEST_BUILDING_RADIUS)
+    )

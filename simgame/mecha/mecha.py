@@ -1,0 +1,212 @@
+"""The player's mecha, and the story of its life.
+
+Its chores (walking, mining, crafting, research, the drones) all draw on one core, so they advance together in
+*strides*: runs of ticks in which every chore is paid the same amount in each tick. The story sleeps through a stride
+and wakes in the tick in which something is finished, runs out or fills up.
+
+What must stay true:
+
+- Within a stride all is linear and in integers, so `settle` can cut it anywhere. Only `Chore.act` decides anything.
+- Whoever changes the mecha from outside calls `interrupt` first. The orders here do so themselves.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from simgame.clock import NEVER, Clock, Phase, Steps, Story
+from simgame.inventory import Cargo, Grid, Inventory, share
+from simgame.mecha.chore import Chore
+from simgame.mecha.core import Core, Flow
+from simgame.mecha.drones import BUILD_RANGE, Drones
+from simgame.mecha.legs import Legs
+from simgame.mecha.mining import Mining
+from simgame.mecha.replicator import Replicator, Task
+from simgame.mecha.research import Research
+from simgame.mecha.study import Study
+from simgame.mecha.upgrades import Upgrades
+from simgame.planet.planet import Vein
+from simgame.planet.space import Vec3, length, with_length
+from simgame.planet.vegetation import Plant
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+__all__ = ["BUILD_RANGE", "Mecha"]
+
+
+@dataclass(slots=True)
+class Mecha:
+    planet_id: int
+    position: Vec3
+    package: Inventory
+    core: Core
+    overflow: list[Cargo] = field(default_factory=list)
+    """What did not fit into the package. It moves in as soon as there is room."""
+    legs: Legs = field(default_factory=Legs)
+    mining: Mining | None = None
+    replicator: Replicator = field(default_factory=Replicator)
+    study: Study = field(default_factory=Study)
+    drones: Drones = field(default_factory=Drones)
+    settled: int = -1
+    """The last tick that the other fields account for, or -1 before the mecha is in a world."""
+
+    research: Research = wiring()
+    _factories: "Mapping[int, Factory]" = wiring()
+    _story: Story = wiring()
+    _acting: bool = wiring()
+
+    @classmethod
+    def new(cls, planet_id: int, position: Vec3) -> "Mecha":
+        start = Upgrades()
+        mecha = cls(planet_id, position, Inventory.of_size(_package_size(start)), Core(0))
+        mecha.core.energy = start.core_energy_j
+        return mecha
+
+    def wire(self, clock: Clock, research: Research, factories: "Mapping[int, Factory]") -> None:
+        self.research, self._factories, self._acting = research, factories, False
+        if self.settled < 0:
+            self.settled = clock.now
+        self._story = Story(clock, Phase.MECHA.turn(), self._live)
+        research.before_change.append(self._before_research_changes)
+        research.listeners.append(self._after_research_changes)
+        for factory in factories.values():
+            factory.listeners.append(self.interrupt)
+
+    @property
+    def factory(self) -> "Factory":
+        return self._factories[self.planet_id]
+
+    @property
+    def upgrades(self) -> Upgrades:
+        return self.research.upgrades
+
+    @property
+    def has_order(self) -> bool:
+        return bool(self.legs.goal or self.mining)
+
+    def walk_to(self, target: Vec3) -> None:
+        self.stop()
+        self.legs.goal = with_length(target, length(self.position))
+
+    def mine(self, node: Vein | Plant) -> Vec3:
+        """Returns the point that the mecha walks to first."""
+        self.stop()
+        self.mining = Mining.of(node, self.position)
+        self.legs.goal = self.mining.approach
+        return self.mining.approach
+
+    def stop(self) -> None:
+        """Drop the order to walk or mine. The mecha coasts to a halt."""
+        self.interrupt()
+        self.legs.goal = self.mining = None
+
+    def can_craft(self, recipe_id: int, runs: int) -> bool:
+        return self.replicator.plan(recipe_id, runs, self.package, self.research) is not None
+
+    def craft(self, recipe_id: int, runs: int) -> Task | None:
+        """Queue a recipe behind the parts that it lacks. Returns its task, or None if it cannot be covered."""
+        tasks = self.replicator.plan(recipe_id, runs, self.package, self.research)
+        if tasks is None:
+            return None
+        self.interrupt()
+        self.replicator.start(tasks, self.package)
+        return tasks[-1]
+
+    def refuel(self, item_id: int) -> int:
+        """Move as much as one grid of the fuel chamber takes. Returns how many items that was."""
+        grid = self.core.grid_for(item_id)
+        if grid is None:
+            return 0
+        self.interrupt()
+        _, count, inc = self.package.remove(item_id, grid.room_for(item_id))
+        return Inventory([grid]).add(item_id, count, inc)
+
+    def receive(self, item_id: int, count: int, inc: int = 0) -> None:
+        """Take items, all of them, whether or not the package has room."""
+        if not count:
+            return
+        self.interrupt()
+        if (added := self.package.add(item_id, count, inc)) < count:
+            count, inc = count - added, inc - share(inc, count, added)
+            for held in [cargo for cargo in self.overflow if cargo[0] == item_id]:
+                self.overflow.remove(held)
+                count, inc = count + held[1], inc + held[2]
+            self.overflow.append((item_id, count, inc))
+
+    def settle(self) -> None:
+        """Bring energy and progress up to the mecha's last turn."""
+        if not self._acting:
+            clock = self._story.clock
+            self._acting = True
+            self._work_until(clock.now if clock.turn >= self._story.order else clock.now - 1)
+            self._acting = False
+
+    def interrupt(self) -> None:
+        """End the stride here, because something is about to change."""
+        if not self._acting:
+            self.settle()
+            self._story.wake()
+
+    def _live(self, story: Story) -> Steps:
+        while True:
+            self._acting = True
+            self._work_until(story.clock.now)
+            self._take_stock()
+            self._acting = False
+            yield story.sleep(min(NEVER, self.settled + self._stride_length()))
+
+    def _chores(self) -> tuple[Chore, ...]:
+        others = (self.replicator, self.drones, self.study)
+        return (self.legs, self.mining, *others) if self.mining else (self.legs, *others)
+
+    def _budget(self) -> tuple[Flow, list[tuple[Chore, int]]]:
+        """The flow of energy in this stride, and each chore's watts. All get the same fraction of what they ask."""
+        asked = [(chore, chore.watts(self)) for chore in self._chores()]
+        demand = sum(watts for _, watts in asked)
+        flow = self.core.flow(demand, self.upgrades)
+        return flow, asked if flow.paid == demand else [(chore, watts * flow.paid // demand) for chore, watts in asked]
+
+    def _work_until(self, tick: int) -> None:
+        ticks = tick - self.settled
+        if ticks > 0:
+            flow, shares = self._budget()
+            self.settled = tick
+            self.core.run(flow, ticks)
+            for chore, watts in shares:
+                chore.work(self, watts * ticks)
+
+    def _take_stock(self) -> None:
+        for chore in self._chores():
+            chore.act(self)
+        # Research makes room in the package, and what then moves in may be just what research lacks.
+        while self._stow_overflow():
+            self.study.act(self)
+        self.core.stoke(self.upgrades)
+
+    def _stow_overflow(self) -> bool:
+        fitting = [cargo for cargo in self.overflow if self.package.room_for(cargo[0])]
+        for cargo in fitting:
+            self.overflow.remove(cargo)
+            self.receive(*cargo)
+        return bool(fitting)
+
+    def _stride_length(self) -> int:
+        if self.legs.patience(self, 0) == 1:
+            return 1
+        flow, shares = self._budget()
+        return min(flow.ticks, *(chore.patience(self, watts) for chore, watts in shares))
+
+    def _before_research_changes(self) -> None:
+        self.settle()
+        if self.study.watts(self):
+            self.interrupt()
+
+    def _after_research_changes(self) -> None:
+        self.interrupt()
+        self.package.grids += [Grid() for _ in range(_package_size(self.upgrades) - len(self.package.grids))]
+
+
+def _package_size(upgrades: Upgrades) -> int:
+    return upgrades.inventory_rows * upgrades.inventory_columns

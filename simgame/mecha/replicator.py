@@ -1,0 +1,111 @@
+"""Crafting by hand. A task takes its ingredients when it is queued, and missing parts are queued ahead of it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from simgame.catalog import RECIPES, Recipe
+from simgame.clock import NEVER
+from simgame.inventory import Inventory
+from simgame.mecha.chore import PERCENT, ticks_for
+from simgame.mecha.research import Research
+
+if TYPE_CHECKING:
+    from simgame.mecha.mecha import Mecha
+
+CRAFTING_WATTS = 240_000
+_USUAL_RECIPE = {
+    recipe.outputs[0][0]: recipe for recipe in RECIPES.values() if recipe.handcraft and not recipe.explicit
+}
+
+
+@dataclass(slots=True)
+class Task:
+    number: int
+    recipe_id: int
+    runs_left: int
+    served: dict[int, int]
+    """The ingredients that it holds."""
+    parent: int = 0
+    """The number of the task that its product is for, if any."""
+    progress: int = 0
+
+    @property
+    def recipe(self) -> Recipe:
+        return RECIPES[self.recipe_id]
+
+    @property
+    def required(self) -> int:
+        return self.recipe.ticks * CRAFTING_WATTS * PERCENT
+
+    def lacks(self, item_id: int) -> int:
+        return dict(self.recipe.inputs).get(item_id, 0) * self.runs_left - self.served.get(item_id, 0)
+
+
+@dataclass(slots=True)
+class Replicator:
+    tasks: list[Task] = field(default_factory=list)
+    tasks_ever: int = 0
+
+    def plan(self, recipe_id: int, runs: int, package: Inventory, research: Research) -> list[Task] | None:
+        """The tasks that would make it, parts first, or None if something can be neither found nor made."""
+        stock: Counter[int] = package.totals()
+        tasks: list[Task] = []
+        number = self.tasks_ever
+
+        def cover(recipe: Recipe | None, runs: int, parent: int) -> bool:
+            nonlocal number
+            if not (recipe and recipe.handcraft and research.knows_recipe(recipe.id)):
+                return False
+            number += 1
+            task = Task(number, recipe.id, runs, {}, parent)
+            for item_id, count in recipe.inputs:
+                task.served[item_id] = min(stock[item_id], count * runs)
+                stock[item_id] -= task.served[item_id]
+                if missing := task.lacks(item_id):
+                    part = _USUAL_RECIPE.get(item_id)
+                    if not (part and cover(part, ticks_for(missing, part.outputs[0][1]), task.number)):
+                        return False
+            tasks.append(task)
+            return True
+
+        return tasks if runs > 0 and cover(RECIPES.get(recipe_id), runs, 0) else None
+
+    def start(self, tasks: list[Task], package: Inventory) -> None:
+        for task in tasks:
+            for item_id, count in task.served.items():
+                package.remove(item_id, count)
+        self.tasks += tasks
+        self.tasks_ever += len(tasks)
+
+    def find(self, number: int) -> Task | None:
+        return next((task for task in self.tasks if task.number == number), None)
+
+    def watts(self, mecha: "Mecha") -> int:
+        return CRAFTING_WATTS if self.tasks else 0
+
+    def work(self, mecha: "Mecha", energy: int) -> None:
+        if energy:
+            self.tasks[0].progress += energy * _speed(mecha)
+
+    def act(self, mecha: "Mecha") -> None:
+        while self.tasks and (task := self.tasks[0]).progress >= task.required:
+            task.progress -= task.required
+            task.runs_left -= 1
+            for item_id, count in task.recipe.inputs:
+                task.served[item_id] -= count
+            parent = self.find(task.parent)
+            for item_id, count in task.recipe.outputs:
+                if parent and (passed_on := min(count, parent.lacks(item_id))):
+                    parent.served[item_id] += passed_on
+                    count -= passed_on
+                mecha.receive(item_id, count)
+            if not task.runs_left:
+                del self.tasks[0]
+
+    def patience(self, mecha: "Mecha", watts: int) -> int:
+        return ticks_for(self.tasks[0].required - self.tasks[0].progress, watts * _speed(mecha)) if watts else NEVER
+
+
+def _speed(mecha: "Mecha") -> int:
+    return round(mecha.upgrades.craft_speed * PERCENT)
