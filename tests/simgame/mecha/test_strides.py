@@ -1,0 +1,91 @@
+"""Sleeping through strides is only ever a short cut."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simgame import save
+from simgame.mecha.core import Core
+from simgame.mecha.upgrades import Upgrades
+from tests.simgame.mecha import worlds as w
+from tests.simgame.mecha.worlds import east, north, wakings, world_with
+
+ORDERS = {
+    "walk": lambda world, n: world.mecha.walk_to((east, north)[n % 2](n * 2 - 8)),
+    "stop": lambda world, n: world.mecha.stop(),
+    "mine": lambda world, n: (
+        (node := world.factory.planet.veins.get(n % 3) or world.factory.planet.plant(1)) and world.mecha.mine(node)
+    ),
+    "craft": lambda world, n: world.mecha.craft((1, 5, 6, 50)[n % 4], n // 2 + 1),
+    "refuel": lambda world, n: (world.mecha.receive(1031, n + 1), world.mecha.refuel(1031)),
+    "research": lambda world, n: world.research.enqueue((1001, 1002, 1201, 2101)[n % 4]),
+    "prioritize": lambda world, n: world.research.can_prioritize(2101) and world.research.prioritize(2101),
+    "lab": lambda world, n: world.research.upload(400 * n, world.tick),
+    "grant": lambda world, n: world.research.grant([(1202, 2201, 2403, 2501, 2601, 3601, 2301)[n % 7]], world.tick),
+    "plan": lambda world, n: [w.plan(world, w.TOWER, north(3 * each + n)) for each in range(n % 5 + 1)],
+    "cancel": lambda world, n: world.factory.prebuilds and world.factory.remove(max(world.factory.prebuilds)),
+    "flood": lambda world, n: world.mecha.receive(1005, 4000),
+}
+scripts = st.lists(
+    st.tuples(st.sampled_from(list(ORDERS)), st.integers(0, 9), st.integers(0, 250)), min_size=4, max_size=10
+)
+
+
+def play(script, joules, advance, *, dense=False):
+    items = {w.IRON_ORE: 30, w.COPPER_ORE: 9, w.COIL: 10, w.IRON: 5, w.COPPER: 2}
+    world = world_with(items, joules=joules, lake=(east(-7), 4), capsule=north(-4), dense=dense)
+    w.vein(world, east(3), amount=2)
+    w.vein(world, north(2), w.COAL)
+    for order, number, ticks in script:
+        ORDERS[order](world, number)
+        world = advance(world, ticks)
+    return save.snapshot(world)
+
+
+def at_once(world, ticks):
+    world.advance(ticks)
+    return world
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(scripts, st.sampled_from([0, 3e5, 2e6, 119.9e6, 120e6]), st.integers(1, 97))
+def test_neither_sleep_nor_reads_nor_saves_change_the_outcome(script, joules, step):
+    def in_steps_with_reads(world, ticks):
+        for done in range(0, ticks, step):
+            world.advance(min(step, ticks - done))
+            world.settle()
+        return world
+
+    def through_a_save(world, ticks):
+        first = min(step - 1, ticks)
+        return at_once(save.loads(save.dumps(at_once(world, first))), ticks - first)
+
+    expected = play(script, joules, at_once, dense=True)
+    for advance in (at_once, in_steps_with_reads, through_a_save):
+        assert play(script, joules, advance) == expected
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.integers(0, 6_000_000), st.integers(0, 9_000_000), st.integers(0, 1_500_000))
+def test_a_flow_holds_for_as_long_as_it_says(charge, unburnt, demand):
+    upgrades = Upgrades(core_energy_j=100_000)
+    core = Core(charge, burning_id=w.COAL if unburnt else 0, unburnt=unburnt)
+    flow = core.flow(demand, upgrades)
+    assert flow.ticks >= 1
+    for _ in range(min(flow.ticks, 200)):
+        charge = min(6_000_000, charge + 80_000)
+        burnt = min(800_000, unburnt, 6_000_000 - charge)
+        paid = min(demand, charge + burnt)
+        charge, unburnt = charge + burnt - paid, unburnt - burnt
+        core.run(flow, 1)
+        assert (core.charge, core.unburnt, flow.paid) == (charge, unburnt, paid)
+
+
+def test_an_idle_mecha_sleeps_even_while_it_recharges():
+    assert wakings(world_with(joules=1e6), 10**7) <= 4
+
+
+def test_work_costs_a_waking_for_each_item_even_on_an_empty_core():
+    world = world_with({w.IRON_ORE: 100}, joules=0)
+    world.mecha.craft(1, 100)
+    assert wakings(world, 100 * 180) <= 102
+    assert world.mecha.package.count(w.IRON) == 100
