@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Self, TypeVar
 
 import msgspec
+from pydantic.alias_generators import to_camel
 
 from bridge_fake.client.connection import Connector, read_reply
 from bridge_fake.client.discovery import StrPath, find_descriptor
@@ -15,7 +16,6 @@ from bridge_fake.client.transport import DEFAULT_TIMEOUT_SECONDS, PipeTransport,
 from bridge_fake.protocol import codec, methods
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.methods import Method, Request, Result
-from bridge_fake.protocol.model import members
 from bridge_fake.protocol.types import EmptyPayload, SessionState
 
 _FILLED = ("session_id", "planet_id")
@@ -95,10 +95,11 @@ class Client:
         """As `call`, with plain JSON both ways. Neither the name nor the payload is checked."""
         method = methods.BY_NAME.get(name) or Method(name, EmptyPayload, EmptyPayload, "", envelope_session=False)
         present = {key.lower() for key in payload or {}}
-        unset = [m for m in members(method.request) if m.attribute in _FILLED and m.wire_name.lower() not in present]
+        declared = {to_camel(name): name for name in _FILLED if name in method.request.model_fields}
+        unset = {key: name for key, name in declared.items() if key.lower() not in present}
 
         def send(envelope_session: str | None, here: _Whereabouts) -> dict[str, Any]:
-            filled = {member.wire_name: here[member.attribute] for member in unset}
+            filled = {key: here[attribute] for key, attribute in unset.items()}
             body = self._send(name, envelope_session, {**filled, **(payload or {})}, EmptyPayload)[1]
             return dict(msgspec.json.decode(body)["result"])
 

@@ -59,6 +59,5 @@ def _scan(folder: Path) -> BridgeRuntimeDescriptor:
         return live[0]
     if live:
         raise BridgeUnavailable(f"{len(live)} games are running in {folder}; name one with {DESCRIPTOR_VARIABLE}")
-    raise BridgeUnavailable(
-        f"no running game in {folder}{''.join(rejected)}; start one with `spheresim serve`, or set {DESCRIPTOR_VARIABLE}"
-    )
+    advice = f"start one with `spheresim serve`, or set {DESCRIPTOR_VARIABLE}"
+    raise BridgeUnavailable(f"no running game in {folder}{''.join(rejected)}; {advice}")

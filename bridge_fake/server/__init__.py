@@ -1,0 +1,9 @@
+"""The fake's edge: sockets, files, processes and real time."""
+
+from bridge_fake.server.fakes import Fake, InProcessFake, SocketFake
+from bridge_fake.server.pacing import Pacing
+from bridge_fake.server.runtime import CannotServe
+from bridge_fake.server.signals import exit_on_signals
+from bridge_fake.server.supervisor import Hangup, Supervisor
+
+__all__ = ["CannotServe", "Fake", "Hangup", "InProcessFake", "Pacing", "SocketFake", "Supervisor", "exit_on_signals"]

@@ -1,0 +1,42 @@
+"""The control commands. Each is a function of the supervisor, whose annotations check the arguments that it is sent."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from bridge_fake.protocol.control import FakeStatus
+from bridge_fake.server.supervisor import GameDown, Supervisor
+from simgame.clock import TICKS_PER_SECOND
+
+_YEAR_SECONDS = 365 * 24 * 3600
+
+
+def status(supervisor: Supervisor, /) -> FakeStatus:
+    """Whether the game is up, and its tick."""
+    try:
+        with supervisor.game() as plugin:
+            return FakeStatus(running=True, game_tick=plugin.world.tick if plugin.world else None)
+    except GameDown:
+        return FakeStatus(running=False, game_tick=None)
+
+
+def advance(
+    supervisor: Supervisor, /, ticks: Annotated[int, Field(ge=0, le=_YEAR_SECONDS * TICKS_PER_SECOND)]
+) -> FakeStatus:
+    """Jumps the game ahead, and ages wall time by the same game seconds."""
+    launch = supervisor.running()
+    launch.advance(ticks)
+    if launch.ended:
+        raise GameDown("the game ended before it had advanced that far")
+    return status(supervisor)
+
+
+def skip(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YEAR_SECONDS)]) -> FakeStatus:
+    """Ages wall time alone, whether or not the game is up."""
+    with supervisor.lock:
+        supervisor.host.wall.age(seconds=seconds)
+    return status(supervisor)
+
+
+COMMANDS: dict[str, Callable[..., object]] = {command.__name__: command for command in (advance, skip, status)}

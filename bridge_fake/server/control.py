@@ -1,0 +1,47 @@
+"""The control channel: request frames in, reply frames out, on a socket or in process."""
+
+import secrets
+from collections.abc import Callable
+from functools import cache
+
+from pydantic import ConfigDict, ValidationError, validate_call
+
+from bridge_fake.protocol.codec import encode
+from bridge_fake.protocol.control import ControlRequest, ControlResponse
+from bridge_fake.server.commands import COMMANDS
+from bridge_fake.server.supervisor import GameDown, Supervisor
+
+
+@cache
+def _checked(command: Callable[..., object]) -> Callable[..., object]:
+    return validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True))(command)
+
+
+class Control:
+    """Runs commands for whoever has the token, which is not the one that the pipe's clients have."""
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self.token = secrets.token_urlsafe()
+        self._supervisor = supervisor
+
+    def handle(self, body: bytes) -> bytes | None:
+        """The reply to a frame. None, which means close, unless it is a request with the right token."""
+        try:
+            request = ControlRequest.model_validate_json(body)
+        except ValidationError:
+            return None
+        if not secrets.compare_digest(request.control_token.encode(), self.token.encode()):
+            return None
+        return encode(self._run(request))
+
+    def _run(self, request: ControlRequest) -> ControlResponse:
+        name = request.command
+        if name not in COMMANDS:
+            return ControlResponse(error=f"there is no command {name!r}; there are {', '.join(COMMANDS)}")
+        try:
+            return ControlResponse(result=_checked(COMMANDS[name])(self._supervisor, **request.arguments))
+        except ValidationError as error:
+            causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+            return ControlResponse(error=f"cannot {name}: {'; '.join(causes)}")
+        except GameDown as error:
+            return ControlResponse(error=f"cannot {name}: {error}")

@@ -1,0 +1,78 @@
+"""Puts a launch and the control channel where other processes can reach them."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from threading import Event, Thread
+
+from bridge_fake.protocol.control import CONTROL_FILE, ControlDescriptor
+from bridge_fake.protocol.descriptor import descriptor_name
+from bridge_fake.protocol.framing import frame
+from bridge_fake.protocol.limits import PLUGIN_VERSION
+from bridge_fake.protocol.types import BridgeRuntimeDescriptor
+from bridge_fake.server.control import Control
+from bridge_fake.server.listener import Listener
+from bridge_fake.server.placeholder import placeholder_process
+from bridge_fake.server.runtime import Runtime, published
+from bridge_fake.server.supervisor import Conversation, Hangup, Launch
+
+_PACE_INTERVAL_SECONDS = 0.05
+
+
+@contextmanager
+def publish_launch(runtime: Runtime, launch: Launch) -> Iterator[None]:
+    """A process, a pipe and then a descriptor, so that a client who finds the last can rely on the others."""
+    host, identity = launch.supervisor.host, launch.plugin.identity
+    with placeholder_process(runtime.home) as process_id, _paced(launch):
+        # An absolute pipe name works whatever the client's TMPDIR is.
+        pipe = runtime.home / f"{host.settings.pipe_name_prefix}-{process_id}-{identity.pipe_suffix}"
+        descriptor = BridgeRuntimeDescriptor(
+            process_id=process_id,
+            bridge_instance_id=identity.instance_id,
+            pipe_name=str(pipe),
+            auth_token=identity.auth_token,
+            plugin_version=PLUGIN_VERSION,
+            created_at_utc=host.wall.stamp(),
+        )
+        runtime.sweep()
+        limit = host.settings.max_frame_bytes
+        with (
+            closing(Listener(pipe, lambda: Conversation(launch).respond, one_at_a_time=True, limit=limit)),
+            published(runtime.current_descriptor, descriptor),
+            published(runtime.folder / descriptor_name(process_id), descriptor),
+        ):
+            yield
+
+
+@contextmanager
+def publish_control(runtime: Runtime, control: Control) -> Iterator[None]:
+    """The control channel's socket, which serves any number of clients at once, and the file that names it."""
+
+    def respond(body: bytes) -> list[bytes]:
+        if (reply := control.handle(body)) is None:
+            raise Hangup
+        return [frame(reply)]
+
+    pipe = runtime.home / "control"
+    with (
+        closing(Listener(pipe, lambda: respond, one_at_a_time=False)),
+        published(runtime.folder / CONTROL_FILE, ControlDescriptor(pipe_name=str(pipe), control_token=control.token)),
+    ):
+        yield
+
+
+@contextmanager
+def _paced(launch: Launch) -> Iterator[None]:
+    """Runs the game between requests, so that none of them has much to catch up on."""
+    stop = Event()
+
+    def run() -> None:
+        while launch.supervisor.pacing.follows_real_time and not stop.wait(_PACE_INTERVAL_SECONDS):
+            launch.keep_pace()
+
+    thread = Thread(target=run, name="spheresim pacing", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
