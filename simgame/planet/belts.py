@@ -5,7 +5,7 @@ at most one bend. Laying (`grid_route`) and checking (`check_route`) are apart, 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ BELT_WIDTH = 0.56
 _POINTS_AT_PORT = 4
 """This many points at each end may lie within the building that they are joined to."""
 _STRETCH = 12
-_MOST_DETOURS = 48
+_MOST_ROUTES = 96
 
 
 class Port(NamedTuple):
@@ -68,17 +68,15 @@ def _leg(start: Vec3, goal: Vec3, row_first: bool) -> list[Vec3]:
     return points + _along_row(points[-1] if points else start, goal)
 
 
-def _lead(item_id: int, terminal: Terminal, extra: int) -> list[Vec3]:
+def _lead(item_id: int, terminal: Terminal) -> list[Vec3]:
     """The points from a terminal out to the grid."""
     if not isinstance(terminal, Port):
         return [grid.snap(terminal)]
-    points, step = [terminal.position], 0
-    while extra >= 0:
-        step += 1
-        point = grid.snap(add(terminal.position, terminal.outward, step * grid.CELL))
-        if distance(point, points[-1]) > BELT_WIDTH:
+    points, ahead = [terminal.position], terminal.position
+    while len(points) < 2 or collide(Placement(item_id, points[-1]), terminal.building):
+        ahead = add(ahead, terminal.outward, grid.CELL)
+        if distance(point := grid.snap(ahead), points[-1]) > BELT_WIDTH:
             points.append(point)
-            extra -= not collide(Placement(item_id, point), terminal.building)
     return points
 
 
@@ -108,10 +106,10 @@ def _without_loops(points: list[Vec3]) -> list[Vec3]:
 
 
 def grid_route(
-    item_id: int, start: Terminal, end: Terminal, via: Sequence[Vec3] = (), *, lead: int = 0, other_bends: int = 0
+    item_id: int, start: Terminal, end: Terminal, via: Sequence[Vec3] = (), *, other_bends: int = 0
 ) -> list[Vec3]:
-    """A belt's points. `lead` lengthens its run from a port; each bit of `other_bends` turns one leg the other way."""
-    points, tail = _lead(item_id, start, lead), _lead(item_id, end, lead)
+    """A belt's points. Each bit of `other_bends` turns one leg the other way."""
+    points, tail = _lead(item_id, start), _lead(item_id, end)
     for index, goal in enumerate([*map(grid.snap, via), tail.pop()]):
         row_first = _row_first(points[-1], goal, None if index else start, end if index == len(via) else None)
         points += _leg(points[-1], goal, row_first != bool(other_bends >> index & 1))
@@ -181,20 +179,29 @@ def _terminals(end: Standing | Vec3, towards: Standing | Vec3) -> Sequence[Termi
     raise Unplaceable(Condition.BELT_CANNOT_CONNECT, end.id)
 
 
+def _ways_out(start: Terminal) -> list[list[Vec3]]:
+    """Straight on; or, from a port that faces away from the goal, first round either side of its building."""
+    if not isinstance(start, Port):
+        return [[]]
+    frame = Frame.at(start.position, yaw_of(start.position, start.outward))
+    aside = REACH[start.building.item_id] + grid.CELL
+    return [[], *([frame.point(side, 0, 2 * grid.CELL)] for side in (aside, -aside))]
+
+
 def lay_belt(
     site: Site, item_id: int, start: Standing | Vec3, end: Standing | Vec3, via: Sequence[Vec3] = ()
 ) -> Layout:
     """A belt as a player would lay it: from the nearest free port, bending the other way if something is in the way."""
     starts, ends = _terminals(start, [*via, end][0]), _terminals(end, [start, *via][-1])
 
-    def attempts() -> Iterator[tuple[Terminal, Terminal, int, int]]:
-        for first, last, lead in product(starts, ends, (0, 2, 4)):
-            for other_bends in range(2 ** min(len(via) + 1, 4)):
-                yield first, last, lead, other_bends
-
+    routes = (
+        (first, last, grid_route(item_id, first, last, [*detour, *via], other_bends=other_bends))
+        for first, last in product(starts, ends)
+        for detour in _ways_out(first)
+        for other_bends in range(2 ** min(len(detour) + len(via) + 1, 4))
+    )
     refusals = []
-    for first, last, lead, other_bends in islice(attempts(), _MOST_DETOURS):
-        points = grid_route(item_id, first, last, via, lead=lead, other_bends=other_bends)
+    for first, last, points in islice(routes, _MOST_ROUTES):
         try:
             return check_route(site, item_id, points, first, last)
         except Unplaceable as refusal:
