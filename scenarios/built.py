@@ -1,0 +1,60 @@
+"""What a name in a file stands for."""
+
+from dataclasses import dataclass, field
+from heapq import nsmallest
+from itertools import product
+from math import dist
+
+from scenarios.errors import BadInput, Where, unknown
+from simgame.planet.space import Vec3
+
+_PAIRS_TRIED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    """One building, the pieces of a belt from its start to its end, or a group of veins."""
+
+    ids: tuple[int, ...]
+    positions: tuple[Vec3, ...]
+
+    @property
+    def id(self) -> int:
+        """For a belt, that of its last piece."""
+        return self.ids[-1]
+
+    @property
+    def position(self) -> Vec3:
+        return self.positions[-1]
+
+    def nearest_pairs(self, other: "Built") -> list[tuple[int, int]]:
+        """The ids between which a sorter is worth trying, the closest first."""
+        pairs = product(zip(self.ids, self.positions, strict=True), zip(other.ids, other.positions, strict=True))
+        ranked = ((round(dist(here, there), 2), mine, its) for (mine, here), (its, there) in pairs)
+        return [(mine, its) for _, mine, its in nsmallest(_PAIRS_TRIED, ranked)]
+
+
+@dataclass(slots=True)
+class Names:
+    """Names for things of one kind. Letter case does not matter."""
+
+    kind: str
+    known: dict[str, Built] = field(default_factory=dict)
+
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in self.known
+
+    def check_free(self, name: str | None) -> None:
+        if name is not None and name in self:
+            raise BadInput(f"another {self.kind} is already named {name!r}", ("name",))
+
+    def add(self, name: str | None, built: Built) -> Built:
+        self.check_free(name)
+        if name is not None:
+            self.known[name.casefold()] = built
+        return built
+
+    def get(self, name: str, where: Where = ()) -> Built:
+        if name not in self:
+            raise unknown(self.kind, name, self.known, where)
+        return self.known[name.casefold()]

@@ -1,0 +1,33 @@
+"""The `spheresim` command. Each command's module imports what it needs only when it runs, which keeps --help quick."""
+
+import sys
+
+import typer
+
+from scenarios.cli import call, ctl, run, schema, serve, simulate
+from scenarios.cli.output import BAD_INPUT
+from scenarios.errors import BadInput
+
+app = typer.Typer(
+    help="A simulated Dyson Sphere Program behind the Spherewright pipe protocol.",
+    epilog="Exit status: 0 all held, 1 a check failed, 2 bad input or set-up.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # Those tracebacks can show local variables, and so tokens.
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run.run)
+app.command(cls=serve.ServeCommand)(serve.serve)
+app.command()(call.call)
+app.add_typer(ctl.app, name="ctl")
+app.command()(simulate.simulate)
+app.command()(schema.schema)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="spheresim")
+    except BadInput as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,41 @@
+"""`spheresim call`"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scenarios.cli import output
+from scenarios.errors import BadInput, unknown
+
+
+def call(
+    method: Annotated[str, typer.Argument(metavar="METHOD", help="One of the 64, such as get_player_state.")],
+    payload: Annotated[str, typer.Argument(metavar="[JSON]", help="The payload; - reads it from stdin.")] = "{}",
+    descriptor: Annotated[Path | None, typer.Option(metavar="FILE", help="The descriptor of the game to call.")] = None,
+    runtime_dir: output.RuntimeDirOption = None,
+) -> None:
+    """Send one request to the fake or the live Plugin.
+
+    The session and the planet are filled in. Prints the result, or the error with exit status 1.
+    """
+    from bridge_fake.client import BridgeRefused, Client
+    from bridge_fake.protocol.codec import to_plain
+    from bridge_fake.protocol.methods import BY_NAME
+
+    if method not in BY_NAME:
+        raise unknown("method", method, BY_NAME)
+    try:
+        members = json.loads(sys.stdin.buffer.read() if payload == "-" else payload)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"the payload is not JSON: {error}") from None
+    if not isinstance(members, dict):
+        raise BadInput("""the payload must be a JSON object, such as '{"objectId": 1}'""")
+    try:
+        with output.reaching_the_game():
+            print(output.as_json(Client.discover(descriptor, runtime_dir).call_raw(method, members)))
+    except BridgeRefused as refusal:
+        print(output.as_json(to_plain(refusal.error)))
+        raise typer.Exit(output.CHECK_FAILED) from None

@@ -1,0 +1,54 @@
+"""`spheresim run`"""
+
+from typing import Annotated
+
+import typer
+
+from scenarios.cli import output
+
+
+def run(
+    scenarios: Annotated[
+        list[str] | None, typer.Argument(metavar="[SCENARIO]...", help="Files or bundled names. Default: all bundled.")
+    ] = None,
+    list_only: Annotated[bool, typer.Option("--list", help="Describe the scenarios and play none.")] = False,
+    json: output.JsonOption = None,
+    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+) -> None:
+    """Play scenarios against the fake, through a real socket."""
+    from rich.text import Text
+
+    from bridge_fake.server import exit_on_signals
+    from scenarios import results, runner
+    from scenarios.source import Source, bundled
+
+    output.check_destinations(json, junit, inputs=scenarios or [])
+    sources = [Source.open(word) for word in scenarios or bundled("scenarios").values()]
+    console = output.console(json, junit)
+    width = max(len(source.name) for source in sources)
+    if list_only:
+        descriptions = {source.name: " ".join(source.file.description.split()) for source in sources}
+        for name, description in descriptions.items():
+            console.print(f"{name:{width}}  {description}")
+        output.write(json, output.as_json(descriptions))
+        return
+
+    for source in sources:  # A mistake in the last file should not wait for the others to be played.
+        source.steps()
+    played = []
+    with exit_on_signals(), output.reaching_the_game(), output.progress("Playing", len(sources)) as advance:
+        for source in sources:
+            played.append(result := runner.run(source))
+            verdict = ("PASS", "green") if result.passed else ("FAIL", "bold red")
+            figures = f"{result.steps_held}/{result.steps} steps, {result.ticks:,} ticks, {result.seconds:.2f} s"
+            console.print(Text.assemble(verdict, f" {result.name:{width}}  {figures}"))
+            if result.failure:
+                console.print(str(result.failure))
+            advance(1)
+
+    summary = results.as_json(played)
+    console.print(f"{summary['passed']} passed, {summary['failed']} failed")
+    output.write(json, output.as_json(summary))
+    output.write(junit, results.as_junit(played))
+    if summary["failed"]:
+        raise typer.Exit(output.CHECK_FAILED)

@@ -1,0 +1,94 @@
+"""`spheresim serve`"""
+
+import os
+import shlex
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from scenarios.cli import output
+from scenarios.errors import BadInput
+
+_GRACE_SECONDS = 3
+_KILLED_BY_SIGNAL = 128
+
+
+class ServeCommand(TyperCommand):
+    """Sets aside all that follows `--`, so that the command's first word is never taken for WORLD."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        ctx.meta["command"] = args[end + 1 :]
+        return super().parse_args(ctx, args[:end])
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- COMMAND...]"]
+
+
+def serve(
+    context: typer.Context,
+    world: Annotated[
+        str | None,
+        typer.Argument(metavar="[WORLD]", help="A bundled name, a world file or a saved game. Default: the main menu."),
+    ] = None,
+    seed: output.SeedOption = None,
+    runtime_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to put the descriptor. Default: a new private folder.")
+    ] = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Switch the Plugin's writes off.")] = False,
+    speed: Annotated[float | None, typer.Option(metavar="X", help="Run at X times real time, with no jumps.")] = None,
+    ticks_per_request: Annotated[
+        int | None, typer.Option(metavar="N", help="Move N ticks before each request, and at no other time.")
+    ] = None,
+) -> None:
+    """Start the fake, until Ctrl-C or for as long as COMMAND runs.
+
+    COMMAND gets SPHEREWRIGHT_BRIDGE_DESCRIPTOR and LOCALAPPDATA, and its exit status becomes ours. By default the game
+    runs in real time, and a poll of an unfinished action jumps to that action's end.
+    """
+    from bridge_fake.server import Pacing, SocketFake, exit_on_signals
+    from scenarios.game import Game
+
+    try:
+        pacing = Pacing(speed, ticks_per_request)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    with (
+        exit_on_signals(),
+        Game(world, socket=True, seed=seed, read_only=read_only, pacing=pacing, runtime_dir=runtime_dir) as game,
+    ):
+        if command := context.meta["command"]:
+            raise typer.Exit(_run(command, game.environment))
+        print("# Serving until Ctrl-C. Clients find the fake with:")
+        print(
+            *(f"export {name}={shlex.quote(value)}" for name, value in game.environment.items()), sep="\n", flush=True
+        )
+        assert isinstance(game.fake, SocketFake)
+        game.fake.wait()
+
+
+def _run(command: list[str], environment: dict[str, str]) -> int:
+    # A group of its own lets us stop all that the command started. On a terminal it stays in ours, to keep the
+    # keyboard, and there Ctrl-C reaches the whole group anyway.
+    own_group = not os.isatty(0)
+    try:
+        child = subprocess.Popen(command, env=os.environ | environment, start_new_session=own_group)
+    except OSError as error:
+        raise BadInput(f"cannot run {command[0]!r}: {error.strerror}") from None
+    try:
+        status = child.wait()
+    except BaseException:
+        for number in (signal.SIGTERM, signal.SIGKILL):
+            with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                if own_group:
+                    os.killpg(child.pid, number)
+                else:
+                    child.send_signal(number)
+                child.wait(_GRACE_SECONDS)
+        raise
+    return status if status >= 0 else _KILLED_BY_SIGNAL - status

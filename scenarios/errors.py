@@ -1,0 +1,36 @@
+"""The two ways in which a run goes wrong: the input is bad (exit status 2), or a check does not hold (1)."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+Where = tuple[str | int, ...]
+"""The keys and indexes that lead to a value in a file."""
+
+
+class BadInput(ValueError):
+    """A file, a name or an option cannot be used. The message says what, where and what to do."""
+
+    def __init__(self, message: str, where: Where = ()) -> None:
+        super().__init__(message)
+        self.where = where
+
+
+class Unmet(AssertionError):
+    """The game did something other than what was expected."""
+
+    def __init__(self, subject: str, expected: str, actual: str) -> None:
+        super().__init__(f"{subject}: expected {expected}, got {actual}")
+        self.subject = subject
+        self.expected = expected
+        self.actual = actual
+
+
+def unknown(kind: str, word: object, choices: Iterable[str], where: Where = ()) -> BadInput:
+    """The error for a word that is not among `choices`, with the nearest one that is."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    text = str(word)[:80]
+    if nearest := get_close_matches(text.lower(), by_lower_case, n=1, cutoff=0.5):
+        hint = f"; did you mean '{by_lower_case[nearest[0]]}'?"
+    else:
+        hint = f"; choose from {', '.join(by_lower_case.values())}" if 0 < len(by_lower_case) <= 30 else ""
+    return BadInput(f"unknown {kind} {text!r}{hint}", where)

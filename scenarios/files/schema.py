@@ -1,0 +1,73 @@
+"""A whole file. A scenario is a world file with `steps`."""
+
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import Field, model_validator
+from pydantic.alias_generators import to_snake
+
+from bridge_fake.core.settings import Settings
+from scenarios.errors import BadInput
+from scenarios.files.spec import Spec, Ticks
+from scenarios.world.layout import WorldSpec
+
+if TYPE_CHECKING:
+    from scenarios.steps.step import Step as AnyStep
+else:
+    from scenarios.steps.step import AnyStep
+
+FORMAT = 1
+MAX_STEPS = 10_000
+
+
+class PluginSpec(Spec, Settings):
+    """The Plugin's settings. They have their real defaults, except that writes are on."""
+
+    allow_writes: bool = True
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        """Takes the spelling of the Plugin's own configuration file, too."""
+        return {to_snake(key): value for key, value in data.items()} if isinstance(data, dict) else data
+
+
+class SessionSpec(Spec):
+    """Where the game is at the start."""
+
+    start: Literal["owned", "unowned", "menu"] = "owned"
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        return {"start": data} if isinstance(data, str) else data
+
+
+class WorldFile(Spec):
+    """A world or scenario for spheresim."""
+
+    format: int = Field(FORMAT, ge=1, description="The version of the file format")
+    description: str = ""
+    world: WorldSpec | None = None
+    warm_up: Ticks | None = Field(None, description="The same as world.warm_up")
+    plugin: PluginSpec = Field(default_factory=PluginSpec)
+    session: SessionSpec = Field(default_factory=SessionSpec)
+    steps: list[AnyStep] = Field([], max_length=MAX_STEPS)
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        if isinstance(data, dict) and isinstance(version := data.get("format"), int) and version > FORMAT:
+            raise BadInput(f"this spheresim reads format {FORMAT}, not {version}; upgrade it", ("format",))
+        return data
+
+    @model_validator(mode="after")
+    def _agrees_with_itself(self) -> Self:
+        if self.session.start == "menu" and (self.world or self.warm_up):
+            raise BadInput("no world is loaded at the menu; leave out either the world or this", ("session",))
+        if self.warm_up is not None and self.world and "warm_up" in self.world.model_fields_set:
+            raise BadInput("this is also given under 'world'; give it once", ("warm_up",))
+        return self
+
+    def starting_world(self, seed: int | None = None) -> WorldSpec | None:
+        """None at the menu. A file that describes no world starts in a new game's."""
+        if self.session.start == "menu":
+            return None
+        changes = {key: value for key, value in (("seed", seed), ("warm_up", self.warm_up)) if value is not None}
+        return (self.world or WorldSpec()).model_copy(update=changes)

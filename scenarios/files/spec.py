@@ -1,0 +1,122 @@
+"""What every part of a file is made from: a mapping that knows its keys, and the kinds of value that recur."""
+
+from functools import cache
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    TypeAdapter,
+    model_validator,
+)
+
+from scenarios.errors import BadInput, unknown
+from scenarios.files.names import Named, Vocabulary, items, recipes, techs
+from simgame.catalog import BUILDINGS, Kind
+
+
+class Spec(BaseModel):
+    """A mapping in a file. A key that it does not know is an error that names the nearest one that it does."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        """Write out a short form."""
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: object) -> object:
+        data = cls.expand(data)
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        if data is None:
+            return {}
+        if not isinstance(data, dict):
+            raise BadInput(f"expected a mapping with keys from {', '.join(keys)}, not {data!r:.60}")
+        for key in data:
+            if key not in keys:
+                raise unknown("key", key, keys, where=(str(key),))
+        # A key with nothing after it, as when all its entries are commented out, counts as left out.
+        return {key: value for key, value in data.items() if value is not None}
+
+
+def _not_bool(value: object) -> object:
+    if isinstance(value, bool):
+        raise BadInput(f"expected a number, not {str(value).lower()}")
+    return value
+
+
+def _pair(value: object) -> object:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise BadInput(f"expected a position as [east, north], not {value!r:.60}")
+    return value
+
+
+def _each_once(vocabulary: Vocabulary) -> BeforeValidator:
+    """Two spellings of one key would otherwise overwrite each other in silence."""
+
+    def check(amounts: object) -> object:
+        seen: dict[int, object] = {}
+        for word in amounts if isinstance(amounts, dict) else ():
+            try:
+                first = seen.setdefault(vocabulary.id(word), word)
+            except BadInput as error:
+                raise BadInput(str(error), (word,)) from None
+            if first != word:
+                raise BadInput(f"{word!r} and {first!r} are the same {vocabulary.kind}; give it once", (word,))
+        return amounts
+
+    return BeforeValidator(check)
+
+
+def building_of(*kinds: Kind, what: str) -> AfterValidator:
+    """Narrows an item to buildings of these kinds."""
+
+    def check(item_id: int) -> int:
+        if item_id not in BUILDINGS or BUILDINGS[item_id].kind not in kinds:
+            raise BadInput(f"{items.name(item_id)} is not {what}")
+        return item_id
+
+    return AfterValidator(check)
+
+
+Whole = Annotated[int, BeforeValidator(_not_bool)]
+Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_bool)]
+Count = Annotated[int, Field(ge=1, le=2_000_000_000), BeforeValidator(_not_bool)]
+Name = Annotated[str, Field(min_length=1, max_length=100, coerce_numbers_to_str=True)]
+
+MAX_TICKS = 21_600_000
+"""A hundred game hours."""
+Ticks = Annotated[int, Field(ge=0, le=MAX_TICKS), BeforeValidator(_not_bool)]
+East = Annotated[int, Field(ge=-500, le=500), BeforeValidator(_not_bool)]
+North = Annotated[int, Field(ge=-250, le=250), BeforeValidator(_not_bool)]
+Cell = Annotated[tuple[East, North], BeforeValidator(_pair)]
+
+ItemId = Annotated[int, PlainValidator(items.id, json_schema_input_type=Named)]
+RecipeId = Annotated[int, PlainValidator(recipes.id, json_schema_input_type=Named)]
+TechId = Annotated[int, PlainValidator(techs.id, json_schema_input_type=Named)]
+Amounts = Annotated[dict[ItemId, Count], _each_once(items)]
+RecipeAmounts = Annotated[dict[RecipeId, Count], _each_once(recipes)]
+
+BeltItemId = Annotated[ItemId, building_of(Kind.BELT, what="a belt")]
+SorterItemId = Annotated[ItemId, building_of(Kind.SORTER, what="a sorter")]
+BuildingItemId = Annotated[
+    ItemId,
+    building_of(*set(Kind) - {Kind.BELT, Kind.SORTER}, what="a building (belts and sorters have words of their own)"),
+]
+BELT_MK_I = 2001
+SORTER_MK_I = 2011
+
+
+@cache
+def _cells() -> TypeAdapter[Cell]:
+    return TypeAdapter(Cell)
+
+
+def as_cell(value: object) -> Cell:
+    return _cells().validate_python(value)

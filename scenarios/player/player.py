@@ -1,0 +1,283 @@
+"""What a player does, each as one call that returns when it is done."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from bridge_fake.client import BridgeRefused
+from bridge_fake.protocol import methods as m
+from bridge_fake.protocol import types as t
+from bridge_fake.protocol.vocabulary import ResourceNodeKind, TransferDirection
+from scenarios.built import Built, Names
+from scenarios.errors import BadInput, Unmet
+from scenarios.files.names import Named, items, recipes, species, techs
+from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
+from scenarios.player.routine import Routine
+from simgame.catalog import ITEMS, RECIPES
+from simgame.clock import TICKS_PER_MINUTE
+from simgame.planet import grid
+from simgame.planet.space import Vec3
+
+Thing = Built | str | int
+"""Something built, its name, or its entity id."""
+Cell = tuple[int, int]
+"""[east, north] from the landing point."""
+
+_PAGE = 100
+_MOST_PER_ACTION = 1000
+
+
+def _on_wire(cell: Cell) -> t.Vector3Snapshot:
+    try:
+        return t.Vector3Snapshot(**grid.position(*cell)._asdict())
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+
+
+def _from_wire(point: t.Vector3Snapshot) -> Vec3:
+    return Vec3(point.x, point.y, point.z)
+
+
+class Player:
+    """Items, recipes and technologies go by id or name.
+
+    A refusal raises `BridgeRefused`, and an action that fails after it was accepted raises `ActionFailed`.
+    """
+
+    def __init__(self, routine: Routine, objects: Names | None = None, veins: Names | None = None) -> None:
+        self.routine = routine
+        self.objects = objects or Names("object")
+        self.veins = veins or Names("vein group")
+
+    # Looking
+
+    def state(self) -> t.PlayerStateSnapshot:
+        return self.routine.call(m.GET_PLAYER_STATE)
+
+    def inspect(self, thing: Thing) -> t.FactoryEntitySnapshot:
+        return self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=self.find(thing).id)
+
+    def find(self, thing: Thing) -> Built:
+        if isinstance(thing, int):
+            return Built((thing,), (_from_wire(self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=thing).position),))
+        return self.objects.get(thing) if isinstance(thing, str) else thing
+
+    def cell(self, thing: Thing, east: int = 0, north: int = 0) -> Cell:
+        """The cell that far from a building, or from the end of a belt."""
+        origin = grid.cell(self.find(thing).position)
+        return origin.east + east, origin.north + north
+
+    def count(self, item: Named, inside: Thing | None = None) -> int:
+        """How many the mecha carries, or a building holds."""
+        rows = self.state().inventory if inside is None else self.inspect(inside).buffers
+        return sum(row.count for row in rows if row.item_id == items.id(item))
+
+    def rate(self, item: Named, into: Thing, ticks: int = TICKS_PER_MINUTE) -> float:
+        """Waits, and tells by how many items a minute a building's stock rose meanwhile."""
+        before = self.count(item, into)
+        self.wait(ticks)
+        return (self.count(item, into) - before) * TICKS_PER_MINUTE / ticks
+
+    def nodes(self, **filters: Any) -> list[t.ResourceNodeSnapshot]:
+        """All pages of `list_resource_nodes`, the nearest node first."""
+        pages = [self.routine.call(m.LIST_RESOURCE_NODES, limit=_PAGE, **filters)]
+        while cursor := pages[-1].next_cursor:
+            pages.append(self.routine.call(m.LIST_RESOURCE_NODES, limit=_PAGE, cursor=cursor, **filters))
+        return sorted((node for page in pages for node in page.nodes), key=lambda node: node.distance_from_player)
+
+    def vein(self, ore: Named) -> t.ResourceNodeSnapshot:
+        """The first vein left of a named group, or the nearest that yields an item."""
+        if isinstance(ore, str) and ore in self.veins:
+            group = self.veins.get(ore).ids
+            veins = [node for node in self.nodes(kind=ResourceNodeKind.VEIN) if node.node_id in group]
+            veins.sort(key=lambda node: node.node_id)
+        else:
+            veins = self.nodes(kind=ResourceNodeKind.VEIN, product_item_id=items.id(ore))
+        if not veins:
+            raise Unmet(f"veins of {ore}", "at least one", "none")
+        return veins[0]
+
+    # The session
+
+    def wait(self, ticks: int) -> None:
+        self.routine.advance(ticks)
+
+    def new_game(self, seed: int | None = None) -> t.ActionResultSnapshot:
+        plan = self.routine.call(m.PREPARE_NEW_GAME, **({} if seed is None else {"galaxy_seed": seed}))
+        started = self.routine.call(
+            m.COMMIT_NEW_GAME, plan_token=plan.plan_token, idempotency_key=self.routine.new_key()
+        )
+        return self.routine.outcome(started.action_id)
+
+    def save(self) -> t.ActionResultSnapshot:
+        return self.routine.act(m.PREPARE_SAVE, expected_revision=self.routine.session().revision)
+
+    # The mecha
+
+    def move(self, to: Cell) -> t.ActionResultSnapshot:
+        return self.routine.act(m.PREPARE_MOVE, target=_on_wire(to))
+
+    def harvest(self, node: t.ResourceNodeSnapshot, count: int = 1) -> t.ActionResultSnapshot:
+        return self.routine.act(
+            m.PREPARE_HARVEST,
+            resource_kind=node.kind,
+            node_id=node.node_id,
+            requested_yield_count=count,
+            expected_resource_state_hash=node.state_hash,
+        )
+
+    def clear(self, plant: str) -> t.ActionResultSnapshot:
+        """Harvests the nearest vegetation of a kind, such as a tree or the landing capsule."""
+        kind = species(plant)
+        for node in self.nodes(kind=ResourceNodeKind.VEGETATION, product_item_id=kind.yields[-1].item_id):
+            if node.proto_id == kind.proto_id:
+                return self.harvest(node)
+        raise Unmet(plant, "one on this planet", "none")
+
+    def gather(self, ore: Named, count: int) -> None:
+        """Mines by hand, going on to the next vein when one runs out."""
+        while count > 0:
+            vein = self.vein(ore)
+            amount = min(count, vein.remaining_amount, _MOST_PER_ACTION)
+            self.harvest(vein, amount)
+            count -= amount
+
+    def craft(self, recipe: Named, count: int = 1) -> t.ActionResultSnapshot:
+        """Makes at least `count` of the recipe's product. The game crafts missing parts first."""
+        chosen = RECIPES[recipes.id(recipe)]
+        _, per_run = chosen.outputs[0]
+        return self.routine.act(m.PREPARE_HANDCRAFT, recipe_id=chosen.id, count=-(-count // per_run))
+
+    def select_research(self, tech: Named) -> t.ActionResultSnapshot:
+        selection = self.routine.call(m.GET_PROGRESSION_STATE).selection_state_hash
+        return self.routine.act(
+            m.PREPARE_SELECT_RESEARCH, tech_id=techs.id(tech), expected_selection_state_hash=selection
+        )
+
+    def research(self, tech: Named) -> None:
+        """Selects a technology and waits until it has left the queue."""
+        self.select_research(tech)
+        self.routine.wait_for(
+            lambda: techs.id(tech) not in self.routine.call(m.GET_PROGRESSION_STATE).tech_queue,
+            f"the end of research on {tech}, which needs its items at hand",
+        )
+
+    def refuel(self, item: Named) -> t.ActionResultSnapshot:
+        """Fills one grid of the fuel chamber. The Plugin insists on the exact count that will fit."""
+        player, fuel = self.state(), ITEMS[items.id(item)]
+        carried, loaded = (
+            Counter({row.item_id: row.count for row in rows}) for rows in (player.inventory, player.fuel_storage)
+        )
+        room = fuel.stack_size - loaded[fuel.id] % fuel.stack_size
+        return self.routine.act(m.PREPARE_REFUEL, item_id=fuel.id, count=max(1, min(carried[fuel.id], room)))
+
+    # The factory
+
+    def build(
+        self,
+        item: Named,
+        at: Cell | None = None,
+        *,
+        yaw: float | None = None,
+        mines: Named | None = None,
+        recipe: Named | None = None,
+        name: str | None = None,
+    ) -> Built:
+        """Without `at`, the Plugin chooses the site: by the ore for a miner, else near the mecha."""
+        self.objects.check_free(name)
+        site: dict[str, Any] = {"preferred_position": at and _on_wire(at), "preferred_yaw": yaw}
+        if mines is not None:
+            vein = self.vein(mines)
+            site |= {"resource_node_id": vein.node_id, "expected_resource_state_hash": vein.state_hash}
+        built = self.objects.add(name, self._construct(self._plan(item, **site)))
+        if recipe is not None:
+            self.configure(built, recipe)
+        return built
+
+    def belt(
+        self,
+        start: Thing | Cell,
+        end: Thing | Cell,
+        *,
+        via: Sequence[Cell] = (),
+        item: Named = BELT_MK_I,
+        name: str | None = None,
+    ) -> Built:
+        """Builds leg by leg, each from the end of the one before."""
+        self.objects.check_free(name)
+        belt = Built((), ())
+        for source, destination in pairwise([start, *via, end]):
+            source = belt if belt.ids else source
+            site: dict[str, Any] = {}
+            if isinstance(source, tuple):
+                site["preferred_position"] = _on_wire(source)
+            else:
+                site |= self._end("source", self.find(source).id)
+            if isinstance(destination, tuple):
+                site["path_end"] = _on_wire(destination)
+            else:
+                site |= self._end("destination", self.find(destination).ids[0])
+            leg = self._construct(self._plan(item, **site))
+            belt = Built(belt.ids + leg.ids, belt.positions + leg.positions)
+        return self.objects.add(name, belt)
+
+    def sorter(
+        self,
+        source: Thing,
+        destination: Thing,
+        *,
+        item: Named = SORTER_MK_I,
+        filter: Named | None = None,
+        name: str | None = None,
+    ) -> Built:
+        """On a belt, it uses the nearest piece that the game accepts."""
+        self.objects.check_free(name)
+        filter_id = 0 if filter is None else items.id(filter)
+        refusals = []
+        for pick, drop in self.find(source).nearest_pairs(self.find(destination)):
+            ends = self._end("source", pick) | self._end("destination", drop)
+            try:
+                plan = self._plan(item, initial_sorter_filter_item_id=filter_id, **ends)
+            except BridgeRefused as refusal:
+                refusals.append(refusal)
+            else:
+                return self.objects.add(name, self._construct(plan))
+        raise refusals[0]
+
+    def configure(self, machine: Thing, recipe: Named) -> t.ActionResultSnapshot:
+        entity = self.inspect(machine)
+        return self.routine.act(
+            m.PREPARE_CONFIGURE_BUILDING,
+            entity_id=entity.object_id,
+            recipe_id=recipes.id(recipe),
+            expected_factory_state_hash=entity.state_hash,
+        )
+
+    def put(self, item: Named, count: int, into: Thing) -> t.ActionResultSnapshot:
+        return self._transfer(TransferDirection.PLAYER_TO_STORAGE, item, count, into)
+
+    def take(self, item: Named, count: int, out_of: Thing) -> t.ActionResultSnapshot:
+        return self._transfer(TransferDirection.STORAGE_TO_PLAYER, item, count, out_of)
+
+    def _transfer(self, direction: str, item: Named, count: int, depot: Thing) -> t.ActionResultSnapshot:
+        entity = self.inspect(depot)
+        return self.routine.act(
+            m.PREPARE_TRANSFER,
+            direction=direction,
+            storage_entity_id=entity.object_id,
+            item_id=items.id(item),
+            count=count,
+            expected_storage_state_hash=entity.state_hash,
+        )
+
+    def _end(self, role: str, object_id: int) -> dict[str, Any]:
+        entity = self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=object_id)
+        return {f"{role}_object_id": object_id, f"expected_{role}_state_hash": entity.endpoint_state_hash}
+
+    def _plan(self, item: Named, **site: Any) -> t.PreparedNormalAction:
+        return self.routine.prepare(m.PREPARE_BUILD, building_item_id=items.id(item), **site)
+
+    def _construct(self, plan: t.PreparedNormalAction) -> Built:
+        result = self.routine.commit(plan)
+        return Built(tuple(result.target_object_ids), tuple(map(_from_wire, plan.planned_path)))

@@ -1,0 +1,92 @@
+"""The routine behind every action: read, prepare, commit, then wait for the result."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+from uuid import UUID
+
+from bridge_fake.client import Client
+from bridge_fake.protocol import methods as m
+from bridge_fake.protocol import types as t
+from bridge_fake.protocol.methods import Method, Request, Result
+from scenarios.errors import Unmet
+
+PATIENCE = 108_000
+"""How many ticks a wait lasts at most: half a game hour."""
+_FIRST_PAUSE, _LONGEST_PAUSE = 15, 240
+_Found = TypeVar("_Found")
+
+
+class ActionFailed(Unmet):
+    """An action was accepted and then ended in a state other than `completed`."""
+
+    def __init__(self, result: t.ActionResultSnapshot) -> None:
+        kind = f" ({result.failure_kind})" if result.failure_kind else ""
+        super().__init__(f"the {result.action_kind} action", "completed", f"{result.state}{kind}: {result.message}")
+        self.result = result
+
+
+class Routine:
+    """A client, and the one thing that a player needs besides: a way to let game time pass."""
+
+    def __init__(self, client: Client, advance: Callable[[int], object]) -> None:
+        self.client = client
+        self.advance = advance
+        self.last_result: t.ActionResultSnapshot | None = None
+        self._keys_used = 0
+
+    def session(self) -> t.SessionState:
+        return self.client.call(m.GET_SESSION_STATE)
+
+    def call(self, method: Method[Request, Result], **members: Any) -> Result:
+        """Calls a method. The client fills in the session and the planet."""
+        return self.client.call(method, method.request(**members))
+
+    def prepare(self, method: Method[Request, t.PreparedNormalAction], **members: Any) -> t.PreparedNormalAction:
+        """Like `call`, with the hash of a fresh read of the player where the action binds it."""
+        if "expected_player_state_hash" in method.request.model_fields:
+            members["expected_player_state_hash"] = self.call(m.GET_PLAYER_STATE).state_hash
+        return self.call(method, **members)
+
+    def commit(self, plan: t.PreparedNormalAction) -> t.ActionResultSnapshot:
+        """Commits a plan and waits for its action to succeed."""
+        accepted = self.call(
+            m.BY_NAME["commit_" + plan.action_kind.replace("-", "_")],
+            plan_token=plan.plan_token,
+            idempotency_key=self.new_key(),
+        )
+        return self.outcome(accepted.action_id)
+
+    def act(self, method: Method[Request, t.PreparedNormalAction], **members: Any) -> t.ActionResultSnapshot:
+        return self.commit(self.prepare(method, **members))
+
+    def outcome(self, action_id: str) -> t.ActionResultSnapshot:
+        def ended() -> t.ActionResultSnapshot | None:
+            result = self.call(m.GET_ACTION_RESULT, action_id=action_id)
+            return result if result.terminal else None
+
+        self.last_result = result = self.wait_for(ended, "the end of the action")
+        if not result.succeeded:
+            raise ActionFailed(result)
+        return result
+
+    def wait_for(self, look: Callable[[], _Found | None], what: str, patience: int = PATIENCE) -> _Found:
+        """Lets time pass until `look` finds something."""
+        for _ in self.moments(patience):
+            if found := look():
+                return found
+        raise Unmet(what, f"it within {patience:,} ticks", "no sign of it")
+
+    def moments(self, patience: int) -> Iterator[int]:
+        """Yields the ticks still left: now, then after ever longer pauses, and last with none left."""
+        pause = _FIRST_PAUSE
+        yield patience
+        while patience:
+            self.advance(step := min(pause, patience))
+            patience -= step
+            pause = min(2 * pause, _LONGEST_PAUSE)
+            yield patience
+
+    def new_key(self) -> str:
+        """Idempotency keys are counted, not random, so that a run repeats exactly."""
+        self._keys_used += 1
+        return str(UUID(int=self._keys_used, version=4))

@@ -1,0 +1,36 @@
+"""The `game` fixture. pytest loads this module in every run, so the fake is imported only when a test asks for it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from scenarios.game import Game
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "game(world=None, *, socket=False, seed=None, read_only=False): how spheresim's `game` starts"
+    )
+
+
+@pytest.fixture
+def start_game() -> Iterator[Callable[..., "Game"]]:
+    """Starts any number of fakes, with the arguments of `scenarios.game.Game`. They stop when the test ends."""
+    from scenarios.game import Game
+
+    with ExitStack() as running:
+
+        def start(*arguments: Any, **options: Any) -> Game:
+            return running.enter_context(Game(*arguments, **options))
+
+        yield start
+
+
+@pytest.fixture
+def game(request: pytest.FixtureRequest, start_game: Callable[..., "Game"]) -> "Game":
+    """A fresh fake in this process, at the main menu unless `@pytest.mark.game(WORLD, ...)` says otherwise."""
+    marker = request.node.get_closest_marker("game")
+    return start_game(*marker.args, **marker.kwargs) if marker else start_game()

@@ -1,0 +1,79 @@
+"""Runs a world with no bridge, and measures what it makes."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+
+from simgame.clock import TICKS_PER_MINUTE
+from simgame.world import World
+
+WINDOW_TICKS = 5 * TICKS_PER_MINUTE
+MOST_WINDOWS = 12
+_STEADY_SHARE, _STEADY_ITEMS = 0.02, 2
+"""Two windows agree on an item within this share of its turnover, plus the few items that a window's edge can cut."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    """Items made and used in some span."""
+
+    made: Counter[int]
+    used: Counter[int]
+
+    @classmethod
+    def so_far(cls, world: World) -> "Flow":
+        world.settle()
+        flow = cls(Counter(), Counter())
+        for factory in world.factories.values():
+            flow.made.update({item_id: tally.total for item_id, tally in factory.statistics.produced.items()})
+            flow.used.update({item_id: tally.total for item_id, tally in factory.statistics.consumed.items()})
+        return flow
+
+    def since(self, earlier: "Flow") -> "Flow":
+        return Flow(self.made - earlier.made, self.used - earlier.used)
+
+    def agrees_with(self, other: "Flow") -> bool:
+        return all(
+            abs(mine[item_id] - its[item_id]) <= _STEADY_SHARE * max(mine[item_id], its[item_id]) + _STEADY_ITEMS
+            for mine, its in ((self.made, other.made), (self.used, other.used))
+            for item_id in mine | its
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    ticks: int
+    seconds: float
+    """Spent simulating, without loading."""
+    window_ticks: int
+    """The rates are for this many last ticks: five game minutes, or the whole of a shorter run."""
+    steady: bool
+    per_minute: dict[int, float]
+    """Made less used, by item id."""
+    made_per_minute: dict[int, float]
+    used_per_minute: dict[int, float]
+
+
+def simulate(world: World, ticks: int | None = None, progress: Callable[[int], object] = lambda _: None) -> Report:
+    """Runs for `ticks`, or else until two windows agree, for at most a game hour."""
+    whole, rest = (MOST_WINDOWS, 0) if ticks is None else divmod(ticks, WINDOW_TICKS)
+    done, seconds, steady, span = 0, 0.0, False, 0
+    before, window = Flow.so_far(world), Flow(Counter(), Counter())
+    for next_span in filter(None, [rest] + [WINDOW_TICKS] * whole):
+        started = perf_counter()
+        world.advance(next_span)
+        seconds += perf_counter() - started
+        now = Flow.so_far(world)
+        steady = span == WINDOW_TICKS and now.since(before).agrees_with(window)
+        before, window, span = now, now.since(before), next_span
+        done += span
+        progress(span)
+        if steady and ticks is None:
+            break
+
+    def rates(count: Callable[[int], int]) -> dict[int, float]:
+        return {item: round(count(item) * TICKS_PER_MINUTE / span, 3) for item in sorted(window.made | window.used)}
+
+    net = rates(lambda item_id: window.made[item_id] - window.used[item_id])
+    return Report(done, seconds, span, steady, net, rates(window.made.__getitem__), rates(window.used.__getitem__))

@@ -1,0 +1,80 @@
+"""What a WORLD argument can be: a bundled name, a world or scenario file, or a saved game."""
+
+import os
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from scenarios.errors import BadInput, unknown
+from scenarios.files import document
+from scenarios.files.document import Document
+from scenarios.files.names import slug
+from scenarios.files.schema import WorldFile
+from scenarios.steps.step import Step
+from scenarios.world.cache import laid_out
+from scenarios.world.site import Site
+from simgame import save
+
+BUNDLED = Path(__file__).parent / "bundled"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Read and checked, but not yet a world. It can start any number of games."""
+
+    name: str
+    document: Document
+    file: WorldFile
+    saved_game: bytes = b""
+
+    @classmethod
+    def open(cls, word: str | os.PathLike[str]) -> "Source":
+        """A file comes before a bundled name."""
+        path = Path(word)
+        if not os.path.exists(path) or path.is_dir():  # noqa: PTH110 (pathlib raises on an overlong name)
+            path = _bundled_path(os.fspath(word))
+        content = document.read_bytes(path)
+        if content.startswith(save.MAGIC):
+            return cls(path.stem, Document(str(path)), WorldFile(), document.read_bytes(path, save.MOST_BYTES))
+        return _parsed(content, str(path))
+
+    @classmethod
+    def of_text(cls, text: str, origin: str = "<text>") -> "Source":
+        return _parsed(text.encode(), origin)
+
+    def start(self, seed: int | None = None) -> Site | None:
+        """A fresh world, or None for the main menu. `seed` replaces a file's own; a saved game keeps its."""
+        if self.saved_game:
+            try:
+                return Site(save.loads(self.saved_game))
+            except save.UnreadableSave as error:
+                raise BadInput(f"{self.document.origin}: {error}") from None
+        spec = self.file.starting_world(seed)
+        with self.document.blamed("world"):
+            return laid_out(spec) if spec else None
+
+    def steps(self) -> list[Step]:
+        if not self.file.steps:
+            raise BadInput(f"{self.document.origin}: there are no 'steps' to run; use serve or simulate for a world")
+        return self.file.steps
+
+
+def bundled(folder: str = "*") -> dict[str, Path]:
+    """By name: the `worlds`, the `scenarios`, or both."""
+    return {path.stem: path for path in sorted(BUNDLED.glob(f"{folder}/*.yaml"))}
+
+
+def _bundled_path(word: str) -> Path:
+    if path := bundled().get(slug(word)):
+        return path
+    if os.path.isdir(word):  # noqa: PTH112
+        raise BadInput(f"{word}: this is a folder; name the files in it")
+    if Path(word).suffix or os.sep in word:
+        raise BadInput(f"{word}: there is no such file")
+    raise unknown("file or bundled name", word, bundled())
+
+
+@lru_cache(maxsize=64)
+def _parsed(content: bytes, origin: str) -> Source:
+    parsed = document.parse(content, origin)
+    return Source(Path(origin).stem, parsed, parsed.checked(WorldFile))

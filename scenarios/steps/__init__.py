@@ -1,0 +1,1 @@
+"""The steps of a scenario: a thin layer of data over `Player`."""

@@ -1,0 +1,99 @@
+"""Steps that build, set up and fill the factory."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from scenarios.errors import BadInput
+from scenarios.files.spec import (
+    BELT_MK_I,
+    SORTER_MK_I,
+    BeltItemId,
+    BuildingItemId,
+    Count,
+    ItemId,
+    Name,
+    Number,
+    RecipeId,
+    SorterItemId,
+    Spec,
+)
+from scenarios.steps.places import End, Place, Thing, cell, end
+from scenarios.steps.verb import Reply, Stage, verb
+
+
+class Build(Spec):
+    name: Name | None = None
+    item: BuildingItemId
+    at: Place | None = None
+    yaw: Number | None = None
+    mines: Name | None = Field(None, description="A vein group's name, or an ore")
+    recipe: RecipeId | None = None
+
+
+class BuildBelt(Spec):
+    name: Name | None = None
+    item: BeltItemId = BELT_MK_I
+    start: End = Field(alias="from")
+    via: list[Place] = Field([])
+    to: End
+
+
+class BuildSorter(Spec):
+    name: Name | None = None
+    item: SorterItemId = SORTER_MK_I
+    source: Thing = Field(alias="from")
+    to: Thing
+    filter: ItemId | None = None
+
+
+class Configure(Spec):
+    machine: Thing
+    recipe: RecipeId
+
+
+class Transfer(Spec):
+    item: ItemId
+    count: Count
+    source: Thing | None = Field(None, alias="from")
+    to: Thing | None = None
+
+    @model_validator(mode="after")
+    def _one_direction(self) -> Self:
+        if (self.source is None) == (self.to is None):
+            raise BadInput("give either 'from' or 'to': the other side is the mecha")
+        return self
+
+
+@verb
+def build(stage: Stage, it: Build) -> Reply:
+    at = cell(stage.player, it.at) if it.at else None
+    stage.player.build(it.item, at, yaw=it.yaw, mines=it.mines, recipe=it.recipe, name=it.name)
+    return stage.player.routine.last_result
+
+
+@verb
+def belt(stage: Stage, it: BuildBelt) -> Reply:
+    player = stage.player
+    via = [cell(player, place) for place in it.via]
+    player.belt(end(player, it.start), end(player, it.to), via=via, item=it.item, name=it.name)
+    return player.routine.last_result
+
+
+@verb
+def sorter(stage: Stage, it: BuildSorter) -> Reply:
+    stage.player.sorter(it.source, it.to, item=it.item, filter=it.filter, name=it.name)
+    return stage.player.routine.last_result
+
+
+@verb
+def configure(stage: Stage, it: Configure) -> Reply:
+    return stage.player.configure(it.machine, it.recipe)
+
+
+@verb
+def transfer(stage: Stage, it: Transfer) -> Reply:
+    if it.source is not None:
+        return stage.player.take(it.item, it.count, it.source)
+    assert it.to is not None
+    return stage.player.put(it.item, it.count, it.to)

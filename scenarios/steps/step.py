@@ -1,0 +1,99 @@
+"""One step: a verb, and what is to come of it."""
+
+import inspect
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, JsonValue, create_model, model_validator
+
+from bridge_fake.client import BridgeRefused, BridgeUnavailable
+from bridge_fake.protocol.codec import to_plain
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.model import WireModel
+from scenarios.errors import BadInput, Unmet, unknown
+from scenarios.files.spec import Name, Spec, Ticks
+from scenarios.player import ActionFailed
+from scenarios.steps import factory, mecha, watching, wire  # noqa: F401 (they declare the verbs)
+from scenarios.steps.expect import Expected, ReplyPath, check
+from scenarios.steps.verb import VERBS, Reply, Stage
+
+_SUCCESS, _FAILURE, _CLOSE = "success", "a failed action", "a closed connection"
+
+
+def _error_code(word: str) -> str:
+    code = word.upper().replace("-", "_").replace(" ", "_")
+    if code not in ErrorCode.__members__:
+        raise unknown("error code", word, ErrorCode)
+    return code
+
+
+class Step(Spec):
+    """The keys that go with any verb. `AnyStep` adds one key for each verb."""
+
+    expect: dict[ReplyPath, Expected] = Field({})
+    refused: Annotated[str, AfterValidator(_error_code)] | None = None
+    fails: bool = Field(False, description="The action is accepted, and then does not succeed")
+    closes: bool = Field(False, description="The Plugin closes the connection with no reply")
+    eventually: Ticks = Field(0, description="Repeat the step until it holds, for at most this many ticks")
+    keep: Name | None = Field(None, description="Keep the reply, for later calls to use as $NAME.path")
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        data = {data: None} if isinstance(data, str) else data
+        if not isinstance(data, dict):
+            return data
+        return {key: {} if value is None and key in VERBS else value for key, value in data.items()}
+
+    @model_validator(mode="after")
+    def _one_verb_and_one_ending(self) -> Self:
+        verbs = sorted(self.model_fields_set & VERBS.keys())
+        if not verbs:
+            raise BadInput(f"this step does nothing; give it one of {', '.join(VERBS)}")
+        if len(verbs) > 1:
+            raise BadInput(f"a step does one thing, but this has {' and '.join(verbs)}; begin each with '- '")
+        if bool(self.refused) + self.fails + self.closes > 1:
+            raise BadInput("give only one of 'refused', 'fails' and 'closes'")
+        return self
+
+    @property
+    def verb(self) -> str:
+        return next(name for name in VERBS if name in self.model_fields_set)
+
+    def play(self, stage: Stage) -> None:
+        """Raises `Unmet` unless the step ends as it says."""
+        for ticks_left in stage.player.routine.moments(self.eventually):
+            try:
+                return self._play_once(stage)
+            except Unmet:
+                if not ticks_left:
+                    raise
+        return None
+
+    def _play_once(self, stage: Stage) -> None:
+        ending, detail, reply = self._attempt(stage)
+        wanted = self.refused or (_FAILURE if self.fails else _CLOSE if self.closes else _SUCCESS)
+        if ending != wanted:
+            raise Unmet(self.verb, wanted, f"{ending}: {detail}" if detail else ending)
+        plain: JsonValue = to_plain(reply) if isinstance(reply, WireModel) else reply
+        check(plain, self.expect)
+        if self.keep:
+            stage.kept[self.keep] = plain
+
+    def _attempt(self, stage: Stage) -> tuple[str, str, Reply]:
+        try:
+            return _SUCCESS, "", VERBS[self.verb](stage, getattr(self, self.verb))
+        except BridgeRefused as refusal:
+            return refusal.code, refusal.message, refusal.error
+        except ActionFailed as failure:
+            return _FAILURE, failure.actual, failure.result
+        except BridgeUnavailable as silence:
+            return _CLOSE, str(silence), None
+
+
+def _verb_fields() -> dict[str, Any]:
+    return {
+        name: (list(inspect.signature(play).parameters.values())[1].annotation | None, None)
+        for name, play in VERBS.items()
+    }
+
+
+AnyStep = create_model("AnyStep", __base__=Step, __doc__="One verb, and what is to come of it.", **_verb_fields())

@@ -1,0 +1,1 @@
+"""Lays out the world that a file describes. Each word of `world:` has a module, with its spec and its `lay`."""

@@ -1,0 +1,19 @@
+"""`sorters:` the shortest sorter that fits between two named things."""
+
+from pydantic import Field
+
+from scenarios.files.spec import SORTER_MK_I, ItemId, Name, SorterItemId, Spec
+from scenarios.world.site import Site
+from simgame.planet.sorters import attach_sorter
+
+
+class SorterSpec(Spec):
+    name: Name | None = None
+    item: SorterItemId = SORTER_MK_I
+    source: Name = Field(alias="from")
+    to: Name
+    filter: ItemId | None = None
+
+    def lay(self, site: Site) -> None:
+        sources, destinations = site.entities(self.source, "from"), site.entities(self.to, "to")
+        site.erect(self.name, attach_sorter(site.world.factory, self.item, sources, destinations, self.filter or 0))

@@ -1,0 +1,41 @@
+"""`veins:` groups of veins, close-packed around a cell."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from scenarios.built import Built
+from scenarios.errors import BadInput
+from scenarios.files.names import items
+from scenarios.files.spec import Cell, Count, ItemId, Name, Spec
+from scenarios.world.site import Site
+from simgame.catalog import ITEMS
+from simgame.planet import grid
+from simgame.planet.generate import vein_positions
+from simgame.planet.planet import CRUDE_OIL
+
+MAX_IN_GROUP = 100
+_USUAL_COUNT = 6
+
+
+def _lies_in_veins(item_id: int) -> int:
+    if not ITEMS[item_id].vein_type:
+        ores = ", ".join(items.name(item.id) for item in ITEMS.values() if item.vein_type)
+        raise BadInput(f"{items.name(item_id)} is not found in veins; choose from {ores}")
+    return item_id
+
+
+class VeinsSpec(Spec):
+    name: Name | None = None
+    item: Annotated[ItemId, AfterValidator(_lies_in_veins)]
+    at: Cell
+    count: Annotated[Count, Field(le=MAX_IN_GROUP)] | None = Field(None, description="Default: 6, or 1 of oil")
+    amount: Count = Field(25_000, description="In each vein")
+
+    def lay(self, site: Site) -> None:
+        planet = site.world.factory.planet
+        group = planet.veins[next(reversed(planet.veins))].group + 1 if planet.veins else 1
+        count = self.count or (1 if self.item == CRUDE_OIL else _USUAL_COUNT)
+        positions = vein_positions(grid.position(*self.at), count)
+        ids = [planet.add_vein(self.item, position, self.amount, group).id for position in positions]
+        site.veins.add(self.name, Built(tuple(ids), tuple(positions)))
