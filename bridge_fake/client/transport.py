@@ -53,7 +53,7 @@ class _Identity(Protocol):
     @property
     def instance_id(self) -> str: ...
     @property
-    def auth_token(self) -> str: ...
+    def token(self) -> str: ...
 
 
 class _Connection(Protocol):
@@ -91,4 +91,4 @@ class InProcessTransport:
     def connect(self) -> Link:
         """Opens a connection to the endpoint."""
         identity = self.endpoint.identity
-        return Link(_DirectChannel(self.endpoint.connect()), identity.instance_id, identity.auth_token)
+        return Link(_DirectChannel(self.endpoint.connect()), identity.instance_id, identity.token)

@@ -12,12 +12,10 @@ class DirectChannel:
 
     def __init__(self, launch: Launch) -> None:
         self._conversation = Conversation(launch)
-        self._limit = launch.supervisor.host.settings.max_frame_bytes
         self._unread = b""
         self._open = True
 
     def exchange(self, body: bytes) -> bytes | None:
-        self._open &= len(body) <= self._limit
         try:
             for piece in self._conversation.respond(body) if self._open else ():
                 self._unread += piece
@@ -52,4 +50,4 @@ class DirectTransport:
         launch = self._supervisor.current
         if launch is None:
             raise BridgeUnavailable("the game is not running")
-        return Link(DirectChannel(launch), launch.plugin.identity.instance_id, launch.plugin.identity.auth_token)
+        return Link(DirectChannel(launch), launch.plugin.identity.instance_id, launch.plugin.identity.token)

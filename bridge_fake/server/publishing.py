@@ -29,7 +29,7 @@ def publish_launch(runtime: Runtime, launch: Launch) -> Iterator[None]:
             process_id=process_id,
             bridge_instance_id=identity.instance_id,
             pipe_name=str(pipe),
-            auth_token=identity.auth_token,
+            auth_token=identity.token,
             plugin_version=PLUGIN_VERSION,
             created_at_utc=host.wall.stamp(),
         )

@@ -57,7 +57,6 @@ class Conversation:
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
         self._connection = launch.plugin.connect()
-        self._greeted = False
 
     def respond(self, body: bytes) -> Iterable[bytes]:
         """The bytes to write for a frame, piece by piece. Raises Hangup, at once or between pieces."""
@@ -66,10 +65,9 @@ class Conversation:
     def _reply(self, body: bytes) -> Iterable[bytes]:
         launch, supervisor = self._launch, self._launch.supervisor
         with supervisor.lock:
-            if self._greeted:
+            if self._connection.greeted:
                 launch.keep_pace()
                 launch.advance(supervisor.pacing.ticks_per_request or 0)
-            self._greeted = True
             reply = None if launch.ended else self._connection.handle(body)
         if reply is None:
             raise Hangup
