@@ -266,3 +266,26 @@ class InserterStage(StrEnum):
     SENDING = "Sending"
     INSERTING = "Inserting"
     RETURNING = "Returning"
+
+
+class ShoreRisk(StrEnum):
+    """Whether a move may cross water."""
+
+    DETECTED = "detected"
+    NOT_DETECTED = "not_detected"
+    UNKNOWN = "unknown"
+
+
+class SurfacePreviewReasonCode(StrEnum):
+    """Why the ground along a move was not sampled."""
+
+    SURFACE_SCENE_UNAVAILABLE = "surface_scene_unavailable"
+    SURFACE_SPAN_OUTSIDE_BOUNDED_PREVIEW = "surface_span_outside_bounded_preview"
+
+
+class SurfacePreviewState(StrEnum):
+    """How much of the ground along a move was sampled."""
+
+    UNAVAILABLE = "unavailable"
+    PARTIAL = "partial"
+    OBSERVED = "observed"

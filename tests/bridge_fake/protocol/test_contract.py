@@ -1,0 +1,81 @@
+from functools import cache
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from bridge_fake.protocol import limits, methods, types, vocabulary
+from bridge_fake.protocol.errors import ErrorCode
+from tests.bridge_fake.protocol import schema
+
+REFERENCE = Path(__file__).parents[4] / "shared" / "reference"
+needs_reference = pytest.mark.skipif(not REFERENCE.is_dir(), reason="the reference is not beside this checkout")
+VOCABULARIES = [
+    name for name, value in vars(vocabulary).items() if getattr(value, "__module__", "") == vocabulary.__name__
+]
+
+
+@cache
+def load(name):
+    return YAML(typ="safe").load(REFERENCE / name)
+
+
+@cache
+def contract(section):
+    files = [load(f"contract/{path.name}") for path in REFERENCE.glob("contract/*.yaml")]
+    return {name: value for file in files for name, value in file[section].items()}
+
+
+def test_the_contract_is_as_in_the_committed_snapshot():
+    assert list(schema.lines()) == schema.SNAPSHOT.read_text().splitlines()
+
+
+@needs_reference
+def test_every_type_of_the_reference_exists_and_no_other():
+    assert set(types.__all__) == set(contract("types"))
+
+
+@needs_reference
+@pytest.mark.parametrize("name", types.__all__)
+def test_a_type_has_the_members_types_and_defaults_of_the_reference_in_order(name):
+    # A request's payload has no default that Python could give it, so it starts as None.
+    expected = [(member, "any?" if kind == "any" else kind) for member, kind in contract("types")[name].items()]
+    assert schema.describe_type(name) == expected
+
+
+@needs_reference
+def test_the_methods_are_those_of_the_reference_in_order():
+    ours = [(name, schema.describe_method(method)) for name, method in methods.BY_NAME.items()]
+    assert ours == list(load("methods.yaml").items())
+
+
+def test_each_of_the_64_methods_is_a_constant_named_after_it():
+    assert len(methods.BY_NAME) == 64
+    assert all(getattr(methods, name.upper()) is method for name, method in methods.BY_NAME.items())
+
+
+@needs_reference
+@pytest.mark.parametrize("name", VOCABULARIES)
+def test_a_vocabulary_has_the_words_of_the_reference(name):
+    assert list(getattr(vocabulary, name)) == contract("constants")[name + "s"]
+
+
+@needs_reference
+def test_error_codes_and_limits_are_those_of_the_reference():
+    assert list(ErrorCode) == contract("constants")["BridgeErrorCodes"]
+    expected = contract("constants")["ProtocolLimits"]
+    assert expected["protocolVersion"] == limits.PROTOCOL_VERSION
+    assert expected["stateHashVersion"] == limits.STATE_HASH_VERSION
+    assert expected["maxFrameBytes"] == limits.MAX_FRAME_BYTES
+    assert expected["maxJsonDepth"] == limits.MAX_JSON_DEPTH
+
+
+def test_a_misspelt_keyword_is_an_error():
+    with pytest.raises(ValueError, match="planet"):
+        types.LocalPlanetRequest(planet=1)
+
+
+def test_a_model_does_not_show_its_tokens():
+    shown = repr(types.CommitNormalActionRequest(plan_token="secret", idempotency_key="key"))
+    assert "secret" not in shown
+    assert "'key'" in shown
