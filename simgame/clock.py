@@ -32,6 +32,7 @@ NEVER = 1 << 59
 class Phase(IntEnum):
     """The order of the game's systems within a tick."""
 
+    SUN = auto()
     POWER = auto()
     FUEL = auto()
     MINERS = auto()
@@ -40,6 +41,7 @@ class Phase(IntEnum):
     LABS = auto()
     LAB_STACKS = auto()
     STATIONS = auto()
+    DISPATCH = auto()
     STATION_INPUTS = auto()
     SORTERS = auto()
     TANKS = auto()
@@ -94,6 +96,13 @@ class Clock:
     def wake(self, actor: Actor) -> None:
         """Let an actor take its next turn."""
         tick = self.now if actor.order > self.turn else self.now + 1
+        if tick < actor.due:
+            self.wake_at(actor, tick)
+
+    def wake_on_beat(self, actor: Actor, period: int) -> None:
+        """Let an actor take its next turn in a tick that is a multiple of `period`."""
+        tick = self.now if actor.order > self.turn else self.now + 1
+        tick += -tick % period
         if tick < actor.due:
             self.wake_at(actor, tick)
 

@@ -15,6 +15,15 @@ def share(points: int, count: int, taken: int) -> int:
     return points * taken // count
 
 
+def split(cargo: Cargo, most: int) -> tuple[Cargo, Cargo | None]:
+    """The first `most` items, and the rest if there is any."""
+    item_id, count, inc = cargo
+    if count <= most:
+        return cargo, None
+    points = share(inc, count, most)
+    return (item_id, most, points), (item_id, count - most, inc - points)
+
+
 @dataclass(slots=True)
 class Grid:
     item_id: int = 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from simgame.clock import Actor, Clock, Phase
 from simgame.factory.factory import Factory
+from simgame.factory.logistics import Dispatcher
 from simgame.mecha.mecha import Mecha
 from simgame.mecha.research import Research
 from simgame.planet.planet import Planet
@@ -16,6 +17,9 @@ class World:
         self.seed, self.clock, self.research, self.mecha = seed, clock, research, mecha
         self.factories = {factory.planet.id: factory for factory in factories}
         """By planet id, in the order in which they were founded. The first is home."""
+        dispatcher = Dispatcher(clock, self.factories)
+        for factory in factories:
+            factory.listeners.append(dispatcher.wire)
         relay = _ResearchRelay(self.factories)
         clock.enrol(relay, Phase.UPGRADES.turn())
         research.listeners.append(relay.notice)

@@ -60,9 +60,7 @@ class Junction(Actor):
     def act(self, now: int) -> None:
         cargo = self.source.peek(now)
         if cargo and self.put(now, cargo):
-            self.source.take(now)
-            if self.source.peek(now):
-                self.clock.wake(self)
+            self.source.take_and_watch(now)
 
 
 class Belts:

@@ -21,6 +21,7 @@ from simgame.factory.sorter import Sorter
 from simgame.factory.statistics import Statistics
 from simgame.inventory import Cargo
 from simgame.mecha.research import Research
+from simgame.planet.collision import clear_vegetation
 from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
 from simgame.planet.space import Vec3
@@ -58,10 +59,12 @@ class Factory:
         self.prebuilds: dict[int, Entity] = {}
         self.listeners: list[Callable[[], None]] = []
         """Called after every edit."""
+        self.item_ids: set[int] = set()
+        """Every kind of building that stands here, and maybe some that have gone."""
         self._devices: dict[int, Entity] = {}
         self._nearby: Nearby[Entity] = Nearby(_INDEX_CUBE_METRES)
         self._actors: list[Actor] = []
-        self._editing = False
+        self.in_edit = False
         for entity in objects:
             self._file(entity)
         self.belts = Belts(self, lanes, self.registers.path_ids)
@@ -99,7 +102,7 @@ class Factory:
 
     def settle(self) -> None:
         """Bring every lazily kept field up to now. It never changes the outcome."""
-        if self._editing:
+        if self.in_edit:
             return
         for entity in self._devices.values():
             assert entity.part
@@ -112,15 +115,15 @@ class Factory:
     @contextmanager
     def editing(self) -> Iterator[None]:
         """Change objects, links or settings. Only between ticks or in a story. Edits nest, and many cost as one."""
-        if self._editing:
+        if self.in_edit:
             yield
             return
         self.settle()
-        self._editing = True
+        self.in_edit = True
         try:
             yield
         finally:
-            self._editing = False
+            self.in_edit = False
             self.belts.lay()
             self.power.lay()
             self._wire()
@@ -133,6 +136,7 @@ class Factory:
         with self.editing():
             entity = Entity(self.registers.entity_ids.take(), placement, {}, self._component_ids(placement).take())
             entity.part = part
+            clear_vegetation(self.planet, placement)
             self._file(entity)
             self.belts.loosen(entity)
             self.power.add(entity)
@@ -144,6 +148,7 @@ class Factory:
         with self.editing():
             prebuild = Entity(-self.registers.prebuild_ids.take(), placement, {}, 0)
             prebuild.part = None
+            clear_vegetation(self.planet, placement)
             self._file(prebuild)
         return prebuild
 
@@ -207,6 +212,7 @@ class Factory:
 
     def _file(self, entity: Entity) -> None:
         (self.entities if entity.id > 0 else self.prebuilds)[entity.id] = entity
+        self.item_ids.add(entity.placement.item_id)
         self._nearby.add(entity, entity.placement.position)
         if entity.part and not isinstance(entity.part, Belt):
             self._devices[entity.id] = entity

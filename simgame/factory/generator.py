@@ -1,4 +1,4 @@
-"""Power nodes that need no fuel: poles, wind turbines and accumulators."""
+"""Power nodes that need no fuel: poles, wireless towers, wind turbines and accumulators."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
@@ -27,6 +27,27 @@ class PowerNode(Part):
         self.building = entity.placement.building
         self.network = factory.power.network_of(entity.id)
         self.network.nodes.append(self)
+        self.network.add_demand(self.building.idle_j_per_tick)
+
+
+@dataclass(slots=True, eq=False)
+class Charger(PowerNode):
+    """A wireless power tower. The mecha switches it on and off, and works out what it gains."""
+
+    charging: bool = False
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        PowerNode.wire(self, entity, factory)
+        self.network.add_demand(self.charging * self.charge_per_tick)
+
+    @property
+    def charge_per_tick(self) -> int:
+        """What it draws on top of its idle demand while it charges."""
+        return self.building.work_j_per_tick - self.building.idle_j_per_tick
+
+    def set_charging(self, charging: bool) -> None:
+        self.network.add_demand((charging - self.charging) * self.charge_per_tick)
+        self.charging = charging
 
 
 @dataclass(slots=True, eq=False)

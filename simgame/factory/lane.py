@@ -29,6 +29,7 @@ from simgame.state import wiring
 
 CARGO_CELLS = 10
 BELT_CELLS = 20
+HIGHEST_PILE = 4
 WINDOW_CELLS = 5
 """How many cells a picker looks at, and how many an inserter tries."""
 MOST_PUSHED_BACK = 287
@@ -126,24 +127,21 @@ class Tap:
     def take(self, now: int, wanted: Set[int] = ANYTHING) -> Cargo | None:
         """Remove the rearmost cargo that touches the window, if it is wanted."""
         index = self._find(now, wanted)
-        if index < 0:
-            return None
-        lane = self.lane
-        fronts, shift = lane.fronts, lane.speed * (now - self.lag) - lane.origin
-        front = fronts[index] + shift
-        place_in_queue = lane.end - CARGO_CELLS * (len(fronts) - 1 - index)
-        if front > place_in_queue:
-            front = place_in_queue
-            lane.queue_up(index, front - shift)
-        del fronts[index]
-        lane.hungry.pop(self, None)
-        lane.removals = removals = lane.removals + 1
-        if lane.blocked:
-            tail = front - CARGO_CELLS
-            for tap in [tap for tap, enough in lane.blocked.items() if removals >= enough or tap.cell > tail]:
-                del lane.blocked[tap]
-                lane.clock.wake(tap.actor)
-        return lane.cargo.pop(index)
+        return None if index < 0 else self._remove(now, index)
+
+    def take_and_watch(self, now: int) -> Cargo:
+        """Remove what `peek` has just shown, and arrange to be woken for the next cargo."""
+        cargo = self._remove(now, self._find(now, ANYTHING))
+        if self._find(now, ANYTHING) >= 0:
+            self.lane.clock.wake(self.actor)
+        return cargo
+
+    def watch(self, now: int) -> int:
+        """The index of the cargo in the window, or -1. Either way, arrange to be woken when another comes."""
+        index = self._find(now, ANYTHING)
+        if index >= 0:
+            self._await_cargo(now, ANYTHING, index, hidden=True)
+        return index
 
     def put(self, now: int, cargo: Cargo) -> int:
         """Squeeze a cargo in at the first free cell at or just behind the spot, pushing back what is behind that."""
@@ -196,20 +194,46 @@ class Tap:
             if cargo[index][0] in wanted:
                 return index
             hidden = index + 1 < count and cargo[index + 1][0] in wanted
+        self._await_cargo(now, wanted, index, hidden)
+        return -1
 
+    def _remove(self, now: int, index: int) -> Cargo:
+        lane = self.lane
+        fronts, shift = lane.fronts, lane.speed * (now - self.lag) - lane.origin
+        front = fronts[index] + shift
+        place_in_queue = lane.end - CARGO_CELLS * (len(fronts) - 1 - index)
+        if front > place_in_queue:
+            front = place_in_queue
+            lane.queue_up(index, front - shift)
+        del fronts[index]
+        lane.hungry.pop(self, None)
+        lane.removals = removals = lane.removals + 1
+        if lane.blocked:
+            tail = front - CARGO_CELLS
+            for tap in [tap for tap, enough in lane.blocked.items() if removals >= enough or tap.cell > tail]:
+                del lane.blocked[tap]
+                lane.clock.wake(tap.actor)
+        return lane.cargo.pop(index)
+
+    def _await_cargo(self, now: int, wanted: Set[int], index: int, hidden: bool) -> None:
+        """Sleep until a wanted cargo from behind number `index` can be here, or a `hidden` one ahead can show."""
+        lane = self.lane
         self.wanted = wanted
         lane.hungry[self] = None
-        if not lane.kinds.isdisjoint(wanted):
-            coming = index - 1
-            while coming >= 0 and cargo[coming][0] not in wanted:
-                coming -= 1
-            if coming >= first_in_reach and coming >= 0:
-                lane.clock.wake_at(self.actor, now - (fronts[coming] + shift - cell) // lane.speed)
-            elif coming >= 0:
-                lane.blocked[self] = lane.removals + first_in_reach - coming
-            if hidden:
-                lane.blocked[self] = lane.removals + 1
-        return -1
+        if lane.kinds.isdisjoint(wanted):
+            return
+        cargo, coming = lane.cargo, index - 1
+        while coming >= 0 and cargo[coming][0] not in wanted:
+            coming -= 1
+        if coming >= 0:
+            in_the_way = len(cargo) - 1 - coming - (lane.end - self.cell) // CARGO_CELLS
+            if in_the_way > 0:
+                lane.blocked[self] = lane.removals + in_the_way
+            else:
+                front = lane.fronts[coming] + lane.speed * (now - self.lag) - lane.origin
+                lane.clock.wake_at(self.actor, now - (front - self.cell) // lane.speed)
+        if hidden:
+            lane.blocked[self] = lane.removals + 1
 
     def _await_passing(self, now: int, rear: int, rear_front: int, queue_start: int) -> None:
         """Sleep until the solid run that covers the spot has gone by, with ten free cells behind it."""

@@ -85,17 +85,25 @@ class Machine(Consumer):
         self.building, self.statistics = entity.placement.building, factory.statistics
         self.recipe = recipe = RECIPES.get(self.recipe_id)
         self.cycle_time = recipe.ticks * TIME_PER_TICK if recipe else 0
-        ingredients = recipe.inputs if recipe else ()
-        self.input_index = {item_id: index for index, (item_id, _) in enumerate(ingredients)}
-        self.input_limits = [self.input_limit(count) for _, count in ingredients]
+        limits = self.stock_limits()
+        self.input_index = {item_id: index for index, item_id in enumerate(limits)}
+        self.input_limits = list(limits.values())
         self.output_limits = [self.output_limit(count) for _, count in recipe.outputs] if recipe else []
         self.needs = {item for item, index in self.input_index.items() if self.inputs[index] < self.input_limits[index]}
         self.awaiting_needs, self.awaiting_products = Waiters(), Waiters()
-        self._set_pace()
+        self.set_pace()
         self.mark = self.work.reading(self.clock.now)
 
-    def input_limit(self, count: int) -> int:
-        return count * max(2, self.building.speed * BUFFERED_TICKS // self.cycle_time + 1)
+    def stock_limits(self) -> dict[int, int]:
+        """Each ingredient, with the stock below which it is needed."""
+        if not self.recipe:
+            return {}
+        batches = max(2, self.building.speed * BUFFERED_TICKS // self.cycle_time + 1)
+        return {item_id: count * batches for item_id, count in self.recipe.inputs}
+
+    def speed(self) -> int:
+        """Its progress in a tick at full power, without proliferator."""
+        return self.building.speed
 
     def output_limit(self, count: int) -> int:
         if self.building.recipe_type == "Smelt":
@@ -142,7 +150,7 @@ class Machine(Consumer):
             return
         if not self.running or self.time >= self.cycle_time:
             self.running = (self.time < self.cycle_time or self._finish(recipe, now)) and self._start(recipe, now)
-            self._set_pace()
+            self.set_pace()
             if not self.running:
                 return
             work = self.work
@@ -180,9 +188,9 @@ class Machine(Consumer):
         self.spray_level = level
         return True
 
-    def _set_pace(self) -> None:
+    def set_pace(self) -> None:
         """Choose the work clock and the demand that go with the present cycle."""
-        speed, demand = self.building.speed, self.work_demand
+        speed, demand = self.speed(), self.work_demand
         if self.spray_level:
             effect = EFFECTS[self.spray_level]
             demand += demand * effect.power // PER_MILLE

@@ -11,7 +11,7 @@ from simgame.catalog import Kind
 from simgame.clock import TICKS_PER_MINUTE, Phase
 from simgame.factory.belt import port_taps
 from simgame.factory.entity import Entity
-from simgame.factory.lane import Tap
+from simgame.factory.lane import HIGHEST_PILE, Tap
 from simgame.factory.machine import TIME_PER_TICK
 from simgame.factory.power import Consumer, WorkClock
 from simgame.factory.statistics import Statistics
@@ -30,7 +30,6 @@ OIL_LOSS_PER_ITEM = 0.40111667
 OIL_FLOOR = 2500
 """A seep falls no lower than this."""
 PER_MINUTE_PER_PILE = 1800
-HIGHEST_PILE = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -107,7 +106,7 @@ class Miner(Consumer):
             self.time -= self.period
             self.stock += 1
             self.statistics.produce(now, self.product_id, 1)
-        if self.stock and self._ship(now) and (self.stock or self.time >= self.period):
+        if self.stock and self.ship(now) and (self.stock or self.time >= self.period):
             self.clock.wake_at(self, now + 1)
         if not self.stock and not self.vein_ids and self.kind is not Kind.WATER_PUMP:
             self.product_id = 0
@@ -137,7 +136,7 @@ class Miner(Consumer):
                 return True
         return False
 
-    def _ship(self, now: int) -> bool:
+    def ship(self, now: int) -> bool:
         """Offer stock to whatever takes it. True if any went."""
         if not self.belt:
             return False

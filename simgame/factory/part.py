@@ -1,6 +1,7 @@
 """What every mechanism in a factory has in common."""
 
 from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from simgame.catalog import ITEMS
@@ -31,10 +32,9 @@ class Waiters(dict[Actor, None]):
         self.clear()
 
 
+@dataclass(slots=True, eq=False)
 class Part:
     """The working part of a built entity. This one has no state and does nothing."""
-
-    __slots__ = ()
 
     @classmethod
     def new(cls, placement: Placement) -> Self:

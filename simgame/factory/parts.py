@@ -1,27 +1,49 @@
 """Which mechanism each kind of building runs on. A building that has none here cannot be built."""
 
 from simgame.catalog import BUILDINGS, ITEMS, Kind
+from simgame.factory.advanced_miner import AdvancedMiner
 from simgame.factory.belt import Belt
-from simgame.factory.generator import Accumulator, PowerNode, WindTurbine
+from simgame.factory.burner import Burner
+from simgame.factory.fractionator import Fractionator
+from simgame.factory.generator import Accumulator, Charger, PowerNode, WindTurbine
+from simgame.factory.lab import Lab
 from simgame.factory.machine import Machine
 from simgame.factory.miner import Miner
 from simgame.factory.part import Part
+from simgame.factory.piler import Monitor, Piler
+from simgame.factory.solar import SolarPanel
 from simgame.factory.sorter import Sorter
+from simgame.factory.splitter import Splitter
+from simgame.factory.spray_coater import SprayCoater
+from simgame.factory.station import Station
 from simgame.factory.storage import Depot
+from simgame.factory.tank import Tank
 
 PARTS: dict[Kind, type[Part]] = {
     Kind.ACCUMULATOR: Accumulator,
     Kind.ASSEMBLER: Machine,
     Kind.BELT: Belt,
+    Kind.CHARGER: Charger,
+    Kind.FRACTIONATOR: Fractionator,
+    Kind.FUEL_GENERATOR: Burner,
+    Kind.LAB: Lab,
+    Kind.MARKER: Part,
+    Kind.MONITOR: Monitor,
     Kind.OIL_EXTRACTOR: Miner,
+    Kind.PILER: Piler,
     Kind.POWER_NODE: PowerNode,
+    Kind.SOLAR: SolarPanel,
     Kind.SORTER: Sorter,
+    Kind.SPLITTER: Splitter,
+    Kind.SPRAY_COATER: SprayCoater,
+    Kind.STATION: Station,
     Kind.STORAGE: Depot,
+    Kind.TANK: Tank,
+    Kind.VEIN_COLLECTOR: AdvancedMiner,
     Kind.VEIN_MINER: Miner,
     Kind.WATER_PUMP: Miner,
     Kind.WIND: WindTurbine,
 }
-
 NUMBERED_WITH = dict.fromkeys((Kind.OIL_EXTRACTOR, Kind.WATER_PUMP, Kind.VEIN_COLLECTOR), Kind.VEIN_MINER)
 """Kinds that are one system in the game, and so share another's component ids."""
 

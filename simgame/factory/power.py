@@ -101,6 +101,12 @@ class Network(Actor):
             self.capacity += joules_per_tick
             self.clock.wake(self)
 
+    def add_demand(self, joules_per_tick: int) -> None:
+        """For a node. A consumer uses `draw`."""
+        if joules_per_tick:
+            self.demand += joules_per_tick
+            self.clock.wake(self)
+
     def balance(self) -> Balance:
         """How the next tick will go."""
         demand, capacity = self.demand, self.capacity
@@ -162,6 +168,11 @@ class Consumer(Actor, Part):
         self.demand = joules_per_tick
         if network.demand > network.calm:
             self.clock.wake_at(network, self.clock.now + 1)
+
+    def set_busy(self, busy: bool) -> None:
+        demand = self.work_demand if busy else self.idle_demand
+        if demand != self.demand:
+            self.draw(demand)
 
     def park(self) -> None:
         """Sleep until there is power again."""

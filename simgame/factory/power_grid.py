@@ -1,22 +1,19 @@
-"""Which power nodes link into which networks, and which consumers they cover."""
+"""Which power nodes link into which networks, and which consumers they cover. Distances are taken on the ground."""
 
 from collections import Counter
 from dataclasses import dataclass
-from math import dist, hypot
+from math import dist
 from typing import TYPE_CHECKING
 
-from simgame.clock import Phase
+from simgame.clock import Actor, Phase
 from simgame.factory.entity import Entity
 from simgame.factory.generator import PowerNode
 from simgame.factory.nearby import Nearby
 from simgame.factory.power import Consumer, Network
-from simgame.planet.space import Vec3
+from simgame.planet.space import GROUND, Vec3, with_length
 
 if TYPE_CHECKING:
     from simgame.factory.factory import Factory
-
-GROUND_RADIUS = 200.2
-"""Distances are measured on the ground, however high an object stands."""
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +33,8 @@ class PowerGrid:
         """The network id of every node, and of every covered consumer, by entity id."""
         self.networks: dict[int, Network] = {}
         """By ascending id, without network 0."""
+        self.sun: Actor | None = None
+        """Set by the first solar panel."""
         self._uncovered = Network(0)
         self._nodes_changed = False
         self._new_consumers: list[Entity] = []
@@ -68,7 +67,7 @@ class PowerGrid:
         self._nodes_changed, self._new_consumers = False, []
 
     def wire(self) -> None:
-        self._uncovered = Network(0)
+        self._uncovered, self.sun = Network(0), None
         self.networks = {network_id: Network(network_id) for network_id in sorted(set(self.membership.values()))}
         for network in self.networks.values():
             self._factory.enrol(network, Phase.POWER, network.id)
@@ -94,7 +93,7 @@ class PowerGrid:
         reach = max((site.cover_radius for site in sites), default=0)
         nearby = _index([site for site in sites if site.cover_radius], reach)
         for entity in consumers:
-            position = _on_ground(entity.placement.position)
+            position = with_length(entity.placement.position, GROUND)
             covering = {
                 self.membership[site.entity_id]
                 for site in nearby.within(position, reach)
@@ -136,9 +135,6 @@ def _index(sites: list[_Site], reach: float) -> Nearby[_Site]:
 
 def _site(entity: Entity) -> _Site:
     building = entity.placement.building
-    return _Site(entity.id, _on_ground(entity.placement.position), building.connect_distance, building.cover_radius)
-
-
-def _on_ground(position: Vec3) -> Vec3:
-    scale = GROUND_RADIUS / hypot(*position)
-    return Vec3(position.x * scale, position.y * scale, position.z * scale)
+    return _Site(
+        entity.id, with_length(entity.placement.position, GROUND), building.connect_distance, building.cover_radius
+    )

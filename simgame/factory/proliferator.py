@@ -21,3 +21,15 @@ EFFECTS = (
     Effect(250, 1000, 1500),
 )
 """By level: the points on each item of the least sprayed ingredient."""
+
+
+def effect_of(points_per_item: int) -> Effect:
+    return EFFECTS[min(points_per_item, len(EFFECTS) - 1)]
+
+
+class Proliferator(NamedTuple):
+    level: int
+    sprays: int
+
+
+PROLIFERATORS = {1141: Proliferator(1, 12), 1142: Proliferator(2, 24), 1143: Proliferator(4, 60)}

@@ -1,0 +1,44 @@
+"""The advanced mining machine: a miner that fills one supply slot, for belts and for other stations' drones."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from simgame.factory.dock import Dock, Role, Slot
+from simgame.factory.entity import Entity
+from simgame.factory.miner import Miner
+from simgame.inventory import Cargo
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+
+@dataclass(slots=True, eq=False)
+class AdvancedMiner(Miner):
+    slot: Slot = field(default_factory=Slot)
+
+    dock: Dock = wiring()
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        return cls(list(placement.vein_ids), slot=Slot(maximum=placement.building.slot_capacity, local=Role.SUPPLY))
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        Miner.wire(self, entity, factory)
+        self.slot.item_id = self.slot.item_id or self.product_id
+        every_port = dict.fromkeys(entity.links, 1)
+        self.dock = Dock([self.slot], every_port, factory.research.upgrades.station_pile_level, entity, factory)
+
+    def contents(self) -> list[Cargo]:
+        slot = self.slot
+        return Miner.contents(self) + ([(slot.item_id, slot.count, slot.inc)] if slot.count else [])
+
+    def ship(self, now: int) -> bool:
+        count = min(self.stock, self.slot.maximum - self.slot.count)
+        if count <= 0:
+            self.dock.awaiting_room[self] = None
+            return False
+        self.stock -= count
+        self.dock.add(self.slot, count)
+        return True

@@ -1,0 +1,172 @@
+"""Generators that burn fuel, as fast as their load demands.
+
+All the burners of one type on a network carry the same load, so they share one clock of the heat that each has used.
+The network sets that clock's pace. The bank of burners sleeps until the reading at which the first of them must load
+its next item or begins to run dry.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from simgame.catalog import ITEMS, Building
+from simgame.clock import NEVER, Actor, Phase
+from simgame.factory.entity import Entity
+from simgame.factory.generator import Generator, share_of_load
+from simgame.factory.part import Put, Take, Waiters
+from simgame.factory.power import WorkClock
+from simgame.factory.statistics import Statistics
+from simgame.inventory import Cargo, share
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+MOST_FUEL = 10
+"""It accepts more while it has fewer."""
+FUEL_KEPT = 5
+"""A sorter can take fuel out only while it has more."""
+
+
+@cache
+def fuels(mask: int) -> frozenset[int]:
+    return frozenset(item.id for item in ITEMS.values() if item.fuel_type & mask)
+
+
+@dataclass(slots=True, eq=False)
+class Burner(Generator):
+    fuel_id: int = 0
+    """What waits in the slot; 0 when nothing does."""
+    fuel_count: int = 0
+    fuel_inc: int = 0
+    burning_id: int = 0
+    heat: int = 0
+    """Joules left in the item that is burning."""
+
+    bank: "Bank" = wiring()
+    mark: int = wiring()
+    """The bank's reading that `heat` goes with."""
+    awaiting_fuel: Waiters = wiring()
+    awaiting_room: Waiters = wiring()
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        Generator.wire(self, entity, factory)
+        bank = self.network.followers.get(self.building.item_id)
+        if not isinstance(bank, Bank):
+            bank = self.network.followers[self.building.item_id] = Bank(self.building, factory.statistics)
+            factory.enrol(bank, Phase.FUEL, entity.id)
+        self.bank, self.mark = bank, 0
+        self.awaiting_fuel, self.awaiting_room = Waiters(), Waiters()
+        bank.burners.append(self)
+        self.review()
+
+    @property
+    def running_dry(self) -> bool:
+        """With less heat than one tick at full load takes, it can give only what that heat is worth."""
+        return not self.fuel_count and self.heat < self.building.fuel_j_per_tick
+
+    def settle(self) -> None:
+        reading = self.bank.used.reading(self.bank.clock.now)
+        if not self.running_dry:
+            self.heat -= reading - self.mark
+        self.mark = reading
+
+    def review(self) -> None:
+        """Set the capacity, and tell the bank at which reading to look again."""
+        building = self.building
+        if self.running_dry:
+            self.set_capacity(self.heat * building.gen_j_per_tick // building.fuel_j_per_tick)
+            reading = 0 if self.capacity else NEVER
+        else:
+            self.set_capacity(building.gen_j_per_tick)
+            reading = self.mark + (max(1, self.heat) if self.fuel_count else self.heat - building.fuel_j_per_tick + 1)
+        self.bank.next_reading = min(self.bank.next_reading, reading)
+
+    def burn(self, now: int) -> None:
+        if self.running_dry:
+            self.heat -= self.bank.heat_for(self.capacity)
+            self.mark = self.bank.used.reading(now)
+        else:
+            self.settle()
+        if self.heat <= 0 and self.fuel_count and self.bank.used.rate:
+            self.burning_id = self._unload()[0]
+            self.heat += ITEMS[self.burning_id].fuel_energy_j
+            self.bank.statistics.consume(now, self.burning_id, 1)
+        elif self.heat <= 0:
+            self.burning_id = self.heat = 0
+
+    def contents(self) -> list[Cargo]:
+        return [(self.fuel_id, self.fuel_count, self.fuel_inc)] if self.fuel_count else []
+
+    def accepts(self) -> Set[int]:
+        return fuels(self.building.fuel_mask)
+
+    def outlet(self, asker: Actor, offset: int) -> Take:
+        return partial(self._give, asker)
+
+    def inlet(self, asker: Actor, offset: int) -> Put:
+        return partial(self._accept, asker)
+
+    def _give(self, asker: Actor, now: int, wanted: Set[int]) -> Cargo | None:
+        if self.fuel_count > FUEL_KEPT and self.fuel_id in wanted:
+            return self._unload()
+        self.awaiting_fuel[asker] = None
+        return None
+
+    def _accept(self, asker: Actor, now: int, cargo: Cargo) -> int:
+        if self.fuel_count >= MOST_FUEL or self.fuel_id not in (0, cargo[0]) or cargo[0] not in self.accepts():
+            self.awaiting_room[asker] = None
+            return 0
+        self.settle()
+        self.fuel_id = cargo[0]
+        self.fuel_count += cargo[1]
+        self.fuel_inc += cargo[2]
+        self.review()
+        self.awaiting_fuel.wake()
+        return cargo[1]
+
+    def _unload(self) -> Cargo:
+        cargo = self.fuel_id, 1, share(self.fuel_inc, self.fuel_count, 1)
+        self.fuel_inc -= cargo[2]
+        self.fuel_count -= 1
+        if not self.fuel_count:
+            self.fuel_id = 0
+        self.awaiting_room.wake()
+        return cargo
+
+
+class Bank(Actor):
+    """The burners of one type on one network."""
+
+    def __init__(self, building: Building, statistics: Statistics) -> None:
+        self.building, self.statistics = building, statistics
+        self.burners: list[Burner] = []
+        self.used = WorkClock(0)
+        """The heat that a burner at its rated capacity has used."""
+        self.next_reading = NEVER
+        self._generated = self._capacity = 0
+
+    def follow(self, now: int, generated: int, capacity: int) -> None:
+        self._generated, self._capacity = generated, capacity
+        self.used.set_rate(self.heat_for(self.building.gen_j_per_tick), now)
+        self._set_alarm(now)
+
+    def heat_for(self, own_capacity: int) -> int:
+        output = share_of_load(own_capacity, self._generated, self._capacity)
+        return output * self.building.fuel_j_per_tick // self.building.gen_j_per_tick
+
+    def act(self, now: int) -> None:
+        if self.used.reading(now) >= self.next_reading:
+            self.next_reading = NEVER
+            for burner in self.burners:
+                burner.burn(now)
+                burner.review()
+        self._set_alarm(now + 1)
+
+    def _set_alarm(self, first_tick: int) -> None:
+        used = self.used
+        if used.rate and self.next_reading != NEVER:
+            tick = -((used.base - self.next_reading) // used.rate)
+            if tick < self.due:
+                self.clock.wake_at(self, max(tick, first_tick))

@@ -1,0 +1,119 @@
+"""The storage slots of a logistics station or an advanced miner, and the belts that fill and empty them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from simgame.clock import Actor, Phase
+from simgame.factory.belt import Belt
+from simgame.factory.entity import Entity
+from simgame.factory.lane import Tap
+from simgame.factory.part import Waiters
+from simgame.inventory import Cargo, share
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+DISPATCH_TICKS = 20
+_MOST_PORTS = 16
+
+
+class Role(IntEnum):
+    NONE = 0
+    SUPPLY = 1
+    DEMAND = 2
+
+
+@dataclass(slots=True, eq=False)
+class Slot:
+    item_id: int = 0
+    maximum: int = 0
+    """Belts stop at it. A craft's load can go beyond it."""
+    local: Role = Role.NONE
+    remote: Role = Role.NONE
+    count: int = 0
+    inc: int = 0
+    local_order: int = 0
+    """What drones are to bring or, when negative, to fetch."""
+    remote_order: int = 0
+
+
+class Dock:
+    """Whoever changes a slot's stock does it through `add` and `remove`, which wake those who care."""
+
+    def __init__(
+        self, slots: list[Slot], selectors: dict[int, int], pile: int, entity: Entity, factory: "Factory"
+    ) -> None:
+        self.slots, self.selectors, self.pile = slots, selectors, pile
+        self.entity, self.planet_id, self.clock = entity, factory.planet.id, factory.clock
+        self.by_item = {slot.item_id: slot for slot in reversed(slots) if slot.item_id}
+        self.needs = {item_id for item_id, slot in self.by_item.items() if slot.count < slot.maximum}
+        self.awaiting_room, self.awaiting_stock = Waiters(), Waiters()
+        self.dispatcher: Actor | None = None
+        """Set while any of its slots is on a route."""
+        for port, link in entity.links.items():
+            belt = factory.part(link.other_id)
+            if isinstance(belt, Belt) and not link.is_output:
+                intake = _Intake(self, port)
+                factory.enrol(intake, Phase.STATION_INPUTS, entity.id * _MOST_PORTS + port)
+                intake.tap = belt.end(intake)
+            elif isinstance(belt, Belt) and 0 < selectors.get(port, 0) <= len(slots):
+                outlet = _Outlet(self, slots[selectors[port] - 1])
+                factory.enrol(outlet, Phase.STATION_OUTPUTS, entity.id * _MOST_PORTS + port)
+                outlet.tap = belt.head(outlet)
+
+    def add(self, slot: Slot, count: int, inc: int = 0) -> None:
+        slot.count += count
+        slot.inc += inc
+        if slot.count >= slot.maximum:
+            self.needs.discard(slot.item_id)
+        if self.awaiting_stock:
+            self.awaiting_stock.wake()
+        self.call_dispatcher()
+
+    def remove(self, slot: Slot, count: int) -> Cargo:
+        inc = slot.inc and share(slot.inc, slot.count, count)
+        slot.count -= count
+        slot.inc -= inc
+        if slot.count < slot.maximum and slot.item_id not in self.needs:
+            self.needs.add(slot.item_id)
+            self.awaiting_room.wake()
+        self.call_dispatcher()
+        return slot.item_id, count, inc
+
+    def call_dispatcher(self) -> None:
+        if self.dispatcher:
+            self.clock.wake_on_beat(self.dispatcher, DISPATCH_TICKS)
+
+
+class _Intake(Actor):
+    tap: Tap
+
+    def __init__(self, dock: Dock, port: int) -> None:
+        self.dock, self.port = dock, port
+
+    def act(self, now: int) -> None:
+        dock = self.dock
+        dock.awaiting_room[self] = None
+        if self.tap.peek(now, dock.needs):
+            item_id, count, inc = self.tap.take_and_watch(now)
+            slot = dock.by_item[item_id]
+            dock.add(slot, count, inc)
+            # On an input port the game's selector shows the slot last delivered to.
+            dock.selectors[self.port] = dock.slots.index(slot) + 1
+
+
+class _Outlet(Actor):
+    tap: Tap
+
+    def __init__(self, dock: Dock, slot: Slot) -> None:
+        self.dock, self.slot = dock, slot
+
+    def act(self, now: int) -> None:
+        dock, slot = self.dock, self.slot
+        count = min(slot.count, dock.pile)
+        if not count:
+            dock.awaiting_stock[self] = None
+        elif self.tap.put(now, (slot.item_id, count, share(slot.inc, slot.count, count))):
+            dock.remove(slot, count)
+            self.clock.wake(self)

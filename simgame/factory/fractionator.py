@@ -1,0 +1,118 @@
+"""Fractionators: hydrogen flows through, and one item in a hundred turns into deuterium.
+
+One that has fluid to work on runs every tick, since its speed follows how much it holds.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from simgame.catalog import RECIPES
+from simgame.clock import Phase
+from simgame.factory.belt import port_taps
+from simgame.factory.entity import Entity
+from simgame.factory.lane import HIGHEST_PILE, Tap
+from simgame.factory.machine import TIME_PER_TICK
+from simgame.factory.power import Consumer
+from simgame.factory.proliferator import PER_MILLE, effect_of
+from simgame.factory.statistics import Statistics
+from simgame.inventory import Cargo, share
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+((FLUID, _FLUID_PER_PRODUCT),) = RECIPES[115].inputs
+((PRODUCT, _),) = RECIPES[115].outputs
+CHANCE = 1 / _FLUID_PER_PRODUCT
+PRODUCT_PORT = 0
+MOST_CARGO = 40
+MOST_CARGO_AT_WORK = 30
+OUTPUT_BUFFER = 20
+TIME_PER_CARGO = 166.67
+_MODULUS, _MULTIPLIER = 2147483647, 48271
+"""Of the game's random number generator."""
+
+
+@dataclass(slots=True, eq=False)
+class Fractionator(Consumer):
+    fluid_in: int = 0
+    fluid_in_inc: int = 0
+    cargo_in: float = 0.0
+    """How many cargos `fluid_in` came in, which gives its mean pile."""
+    pile: int = 1
+    """The pile in which fluid leaves: that in which it last came."""
+    fluid_out: int = 0
+    fluid_out_inc: int = 0
+    product: int = 0
+    time: int = 0
+    seed: int = 0
+
+    sources: list[Tap] = wiring()
+    exits: list[Tap] = wiring()
+    product_exit: Tap | None = wiring()
+    statistics: Statistics = wiring()
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        self.plug_in(entity, factory, Phase.FRACTIONATORS)
+        inputs, outputs = (port_taps(entity, factory, self, outputs=side) for side in (False, True))
+        inputs.pop(PRODUCT_PORT, None)
+        self.product_exit = outputs.pop(PRODUCT_PORT, None)
+        self.sources, self.exits = list(inputs.values()), list(outputs.values())
+        self.statistics = factory.statistics
+        self.seed = self.seed or entity.id * _MULTIPLIER**2 % _MODULUS
+        self.set_busy(self.can_work)
+
+    @property
+    def can_work(self) -> bool:
+        return self.fluid_in > 0 and self.fluid_out < OUTPUT_BUFFER and self.product < OUTPUT_BUFFER
+
+    def contents(self) -> list[Cargo]:
+        fluid = (FLUID, self.fluid_in + self.fluid_out, self.fluid_in_inc + self.fluid_out_inc)
+        return [cargo for cargo in (fluid, (PRODUCT, self.product, 0)) if cargo[1]]
+
+    def act(self, now: int) -> None:
+        if not self.network.on:
+            self.park()
+            return
+        if self.can_work:
+            at_work = min(self.cargo_in, MOST_CARGO_AT_WORK) * self.fluid_in / self.cargo_in
+            self.time += int(self.network.ratio * TIME_PER_CARGO * at_work + 0.75)
+            while self.time >= TIME_PER_TICK and self.fluid_in:
+                self.time -= TIME_PER_TICK
+                self._fractionate(now)
+        moved = self._use_ports(now)
+        self.set_busy(self.can_work)
+        if moved or self.can_work:
+            self.clock.wake(self)
+
+    def _fractionate(self, now: int) -> None:
+        inc = share(self.fluid_in_inc, self.fluid_in, 1)
+        self.cargo_in -= self.cargo_in / self.fluid_in
+        self.fluid_in -= 1
+        self.fluid_in_inc -= inc
+        self.seed = (self.seed % (_MODULUS - 1) + 1) * _MULTIPLIER % _MODULUS - 1
+        if self.seed / (_MODULUS - 1) < CHANCE * (1 + effect_of(inc).speed / PER_MILLE):
+            self.product += 1
+            self.statistics.consume(now, FLUID, 1)
+            self.statistics.produce(now, PRODUCT, 1)
+        else:
+            self.fluid_out += 1
+            self.fluid_out_inc += inc
+
+    def _use_ports(self, now: int) -> bool:
+        before = self.fluid_in, self.fluid_out, self.product
+        for tap in self.sources:
+            if self.cargo_in < MOST_CARGO and (cargo := tap.take(now, {FLUID})):
+                self.fluid_in += cargo[1]
+                self.fluid_in_inc += cargo[2]
+                self.cargo_in += 1
+                self.pile = min(cargo[1], HIGHEST_PILE)
+        for tap in self.exits:
+            if count := min(self.fluid_out, self.pile):
+                inc = share(self.fluid_out_inc, self.fluid_out, count)
+                if (count == self.pile or not self.fluid_in) and tap.put(now, (FLUID, count, inc)):
+                    self.fluid_out -= count
+                    self.fluid_out_inc -= inc
+        if self.product and self.product_exit:
+            self.product -= self.product_exit.put(now, (PRODUCT, 1, 0))
+        return before != (self.fluid_in, self.fluid_out, self.product)

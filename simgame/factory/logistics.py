@@ -1,0 +1,205 @@
+"""Drones and vessels between the stations of all planets.
+
+A route joins a supply slot and a demand slot of one item. Either end may send its own craft, and pays for the round
+trip at launch. The dispatcher looks for work every twentieth tick, and only after something has changed. A trip is
+just two dates, at which the craft turns round and lands. The slots' orders follow from the trips under way.
+"""
+
+import math
+from collections import defaultdict
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+from simgame import star
+from simgame.clock import TICKS_PER_SECOND, Actor, Clock, Phase
+from simgame.factory.advanced_miner import AdvancedMiner
+from simgame.factory.dock import DISPATCH_TICKS, Dock, Role, Slot
+from simgame.factory.factory import Factory
+from simgame.factory.station import Station, Trip
+from simgame.planet.space import RADIUS, angle
+
+DRONE_SPEED = 8
+DRONE_ALTITUDE = 26
+VESSEL_SPEED = 600
+VESSEL_PAD_TICKS = 30
+VESSEL_LIFT_TICKS = 167
+
+
+class Fare(NamedTuple):
+    leg_ticks: int
+    joules: int
+    """For the round trip."""
+
+
+def drone_fare(metres: float, speed_scale: float) -> Fare:
+    speed = DRONE_SPEED * speed_scale
+    seconds = metres / speed + 3 / math.sqrt(speed_scale)
+    return Fare(math.ceil(seconds * TICKS_PER_SECOND), int(800_000 + 40_000 * metres))
+
+
+def vessel_fare(metres: float, speed_scale: float) -> Fare:
+    speed = VESSEL_SPEED * speed_scale
+    ticks = 2 * (VESSEL_PAD_TICKS + VESSEL_LIFT_TICKS) + metres / speed * TICKS_PER_SECOND
+    return Fare(math.ceil(ticks), int(6_000_000 + 30 * metres + 200_000 * min(0.03 * metres + 100, speed, 3000)))
+
+
+class Route(NamedTuple):
+    """As one of its two stations sees it."""
+
+    own: Slot
+    partner: Dock
+    theirs: Slot
+    supplies: bool
+    fare: Fare
+
+
+class Dispatcher(Actor):
+    def __init__(self, clock: Clock, factories: dict[int, Factory]) -> None:
+        self._factories = factories
+        self._docks: dict[tuple[int, int], Dock] = {}
+        self._fleets: list[tuple[Station, bool, list[Route]]] = []
+        """Each station's drones, then its vessels, with the routes that they serve."""
+        self._flying: list[tuple[tuple[int, ...], Station, Trip]] = []
+        """A heap, by the next date of each trip."""
+        clock.enrol(self, Phase.DISPATCH.turn())
+        self.wire()
+
+    def wire(self) -> None:
+        """Call this after any factory has been wired."""
+        if any(factory.in_edit for factory in self._factories.values()):
+            return
+        parts = [entity.part for factory in self._factories.values() for entity in factory.devices()]
+        docks = [part.dock for part in parts if isinstance(part, Station | AdvancedMiner)]
+        stations = [part for part in parts if isinstance(part, Station)]
+        self._docks = {(dock.planet_id, dock.entity.id): dock for dock in docks}
+        holders = defaultdict(list)
+        for dock in docks:
+            for slot in dock.slots:
+                slot.local_order = slot.remote_order = 0
+                holders[slot.item_id].append((dock, slot))
+        self._fleets = [
+            (station, by_vessel, routes)
+            for station in stations
+            for by_vessel in (False, True)
+            if (routes := self._routes(station, by_vessel, holders))
+        ]
+        self._flying = [_dated(station, trip) for station in stations for trip in station.trips]
+        heapify(self._flying)
+        for _, station, trip in self._flying:
+            self._order(station, trip, 1)
+        if stations:
+            self.clock.wake(self)
+
+    def act(self, now: int) -> None:
+        flying = self._flying
+        while flying and flying[0][2].arrival <= now:
+            _, station, trip = heappop(flying)
+            self._order(station, trip, -1)
+            (self._land if trip.homeward else self._turn_round)(station, trip)
+        if now % DISPATCH_TICKS:
+            self.clock.wake_on_beat(self, DISPATCH_TICKS)
+        else:
+            for station, by_vessel, routes in self._fleets:
+                if station.idle_vessels if by_vessel else station.idle_drones:
+                    self._find_work(station, by_vessel, routes, now)
+        if flying:
+            self.clock.wake_at(self, flying[0][2].arrival)
+
+    def _routes(self, station: Station, by_vessel: bool, holders: dict[int, list[tuple[Dock, Slot]]]) -> list[Route]:
+        routes = []
+        for own in station.slots:
+            role = own.remote if by_vessel else own.local
+            for partner, theirs in holders[own.item_id] if own.item_id and role else ():
+                matched = {role, theirs.remote if by_vessel else theirs.local} == {Role.SUPPLY, Role.DEMAND}
+                if matched and (fare := _fare(station, partner, by_vessel)):
+                    routes.append(Route(own, partner, theirs, role is Role.SUPPLY, fare))
+                    station.dock.dispatcher = partner.dispatcher = self
+        return routes
+
+    def _find_work(self, station: Station, by_vessel: bool, routes: list[Route], now: int) -> None:
+        capacity = station.upgrades.vessel_capacity if by_vessel else station.upgrades.drone_capacity
+        least = (capacity - 1) * (station.vessel_least_load if by_vessel else station.drone_least_load) // 100
+        first = station.next_route[by_vessel]
+        for number in range(first, first + len(routes)):
+            route = routes[number % len(routes)]
+            supply, demand = (route.own, route.theirs) if route.supplies else (route.theirs, route.own)
+            promised = min(0, supply.remote_order if by_vessel else supply.local_order)
+            if (
+                supply.count + promised > max(0, min(least, supply.maximum - 1))
+                and demand.count + demand.local_order + demand.remote_order < demand.maximum
+                and station.energy >= route.fare.joules
+            ):
+                station.next_route[by_vessel] = (number + 1) % len(routes)
+                self._launch(station, by_vessel, route, capacity, now)
+                return
+
+    def _launch(self, station: Station, by_vessel: bool, route: Route, capacity: int, now: int) -> None:
+        partner, own = route.partner, route.own
+        trip = Trip(by_vessel, partner.planet_id, partner.entity.id, own.item_id, now, route.fare.leg_ticks, 0)
+        if route.supplies:
+            _, trip.count, trip.inc = station.dock.remove(own, min(capacity, own.count))
+        else:
+            trip.fetching = capacity
+        station.spend(route.fare.joules)
+        station.idle_vessels -= by_vessel
+        station.idle_drones -= not by_vessel
+        station.trips.append(trip)
+        self._fly(station, trip)
+
+    def _turn_round(self, station: Station, trip: Trip) -> None:
+        """If the partner or its slot has gone, the craft comes home as it is."""
+        partner = self._docks.get((trip.planet_id, trip.entity_id))
+        slot = partner.by_item.get(trip.item_id) if partner else None
+        if partner and slot and trip.fetching:
+            _, trip.count, trip.inc = partner.remove(slot, min(trip.fetching, slot.count))
+        elif partner and slot:
+            partner.add(slot, trip.count, trip.inc)
+            trip.count = trip.inc = 0
+        trip.homeward = True
+        self._fly(station, trip)
+
+    def _land(self, station: Station, trip: Trip) -> None:
+        """A load for which there is no slot any more stays on board until there is one."""
+        if slot := station.dock.by_item.get(trip.item_id):
+            station.dock.add(slot, trip.count, trip.inc)
+        elif trip.count:
+            return
+        station.trips.remove(trip)
+        station.idle_vessels += trip.by_vessel
+        station.idle_drones += not trip.by_vessel
+        self.clock.wake_on_beat(self, DISPATCH_TICKS)
+
+    def _fly(self, station: Station, trip: Trip) -> None:
+        self._order(station, trip, 1)
+        heappush(self._flying, _dated(station, trip))
+        self.clock.wake_on_beat(self, DISPATCH_TICKS)
+
+    def _order(self, station: Station, trip: Trip, sign: int) -> None:
+        """Enter a trip in the orders of its two slots, or strike it out."""
+        at_home = trip.count if trip.homeward else trip.fetching
+        abroad = 0 if trip.homeward else trip.count - trip.fetching
+        for dock, amount in ((station.dock, at_home), (self._docks.get((trip.planet_id, trip.entity_id)), abroad)):
+            slot = dock.by_item.get(trip.item_id) if dock else None
+            if slot and trip.by_vessel:
+                slot.remote_order += sign * amount
+            elif slot:
+                slot.local_order += sign * amount
+
+
+def _dated(station: Station, trip: Trip) -> tuple[tuple[int, ...], Station, Trip]:
+    return (trip.arrival, station.order, trip.launched, trip.by_vessel), station, trip
+
+
+def _fare(station: Station, partner: Dock, by_vessel: bool) -> Fare | None:
+    """None when this kind of craft does not go there."""
+    here, upgrades = station.dock, station.upgrades
+    if partner is here or by_vessel == (partner.planet_id == here.planet_id):
+        return None
+    if by_vessel:
+        if not station.interstellar or not partner.entity.placement.building.max_vessels:
+            return None
+        return vessel_fare(star.distance(here.planet_id, partner.planet_id), upgrades.vessel_speed_scale)
+    apart = angle(here.entity.placement.position, partner.entity.placement.position)
+    if math.cos(apart) < station.drone_range:
+        return None
+    return drone_fare(apart * (RADIUS + DRONE_ALTITUDE), upgrades.drone_speed_scale)

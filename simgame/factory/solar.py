@@ -1,0 +1,56 @@
+"""Solar panels. The sun circles the equator, and moves once a second."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from simgame.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND, Actor, Phase
+from simgame.factory.entity import Entity
+from simgame.factory.generator import Generator
+from simgame.planet.space import Vec3, unit
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+DAY_TICKS = 20 * TICKS_PER_MINUTE
+"""Tick 0 is noon at the landing point."""
+_GAIN, _TWILIGHT = 2.5, 0.8572445
+
+
+@dataclass(slots=True, eq=False)
+class SolarPanel(Generator):
+    up: Vec3 = wiring()
+    peak: float = wiring()
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        Generator.wire(self, entity, factory)
+        self.up = unit(entity.placement.position)
+        self.peak = self.building.gen_j_per_tick * factory.planet.luminosity
+        sun = factory.power.sun
+        if not isinstance(sun, Sun):
+            sun = factory.power.sun = Sun([])
+            factory.enrol(sun, Phase.SUN, 0)
+        sun.panels.append(self)
+        self.shine(sun_direction(factory.clock.now))
+
+    def shine(self, sun: Vec3) -> None:
+        height = sun.x * self.up.x + sun.z * self.up.z
+        self.set_capacity(int(self.peak * min(1.0, max(0.0, _GAIN * height + _TWILIGHT))))
+
+
+def sun_direction(tick: int) -> Vec3:
+    angle = math.tau * ((tick - tick % TICKS_PER_SECOND) % DAY_TICKS) / DAY_TICKS
+    return Vec3(-round(math.sin(angle), 9), 0.0, -round(math.cos(angle), 9))
+
+
+@dataclass(slots=True, eq=False)
+class Sun(Actor):
+    panels: list[SolarPanel]
+
+    def act(self, now: int) -> None:
+        if not now % TICKS_PER_SECOND:
+            direction = sun_direction(now)
+            for panel in self.panels:
+                panel.shine(direction)
+        self.clock.wake_on_beat(self, TICKS_PER_SECOND)

@@ -1,0 +1,61 @@
+"""Splitters: up to four belts in and out, served in turn, with no buffer and no rate limit of their own."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from simgame.clock import Actor, Phase
+from simgame.factory.belt import port_taps
+from simgame.factory.entity import Entity
+from simgame.factory.lane import Tap
+from simgame.factory.part import Part
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+
+@dataclass(slots=True, eq=False)
+class Splitter(Actor, Part):
+    filter_id: int = 0
+    """The priority output takes this item alone, and it goes nowhere else."""
+    priority_ports: list[int] = field(default_factory=list)
+    """At most one input and one output."""
+    queue: list[int] = field(default_factory=lambda: [0, 1, 2, 3])
+    """The ports, the one that has waited longest first."""
+
+    inputs: dict[int, Tap] = wiring()
+    outputs: dict[int, Tap] = wiring()
+    filtering: bool = wiring()
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        return cls(placement.filter_id)
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        factory.enrol(self, Phase.SPLITTERS, entity.component_id)
+        self.inputs = port_taps(entity, factory, self, outputs=False)
+        self.outputs = port_taps(entity, factory, self, outputs=True)
+        self.queue.sort(key=lambda port: port not in self.priority_ports)
+        self.filtering = bool(self.filter_id) and any(port in self.outputs for port in self.priority_ports)
+
+    def act(self, now: int) -> None:
+        for port in [port for port in self.queue if port in self.inputs]:
+            source = self.inputs[port]
+            if cargo := source.peek(now):
+                for exit_port in self.queue:
+                    if self._may_leave(cargo[0], exit_port) and self.outputs[exit_port].put(now, cargo):
+                        source.take_and_watch(now)
+                        self._send_to_back(port)
+                        self._send_to_back(exit_port)
+                        break
+
+    def _may_leave(self, item_id: int, port: int) -> bool:
+        return port in self.outputs and not (
+            self.filtering and (item_id == self.filter_id) != (port in self.priority_ports)
+        )
+
+    def _send_to_back(self, port: int) -> None:
+        if port not in self.priority_ports:
+            self.queue.remove(port)
+            self.queue.append(port)

@@ -1,0 +1,151 @@
+"""Logistics stations: their charge, their fleets, and the trips of the craft that they have sent out."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from simgame.catalog import Building
+from simgame.clock import Phase
+from simgame.factory.dock import Dock, Slot
+from simgame.factory.entity import Entity
+from simgame.factory.power import Consumer, WorkClock
+from simgame.inventory import Cargo
+from simgame.mecha.upgrades import Upgrades
+from simgame.planet.placement import Placement
+from simgame.state import wiring
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+DRONE, VESSEL = 5001, 5002
+CHARGE_TICKS = 20
+"""How often the charge is added up, and the request adjusted."""
+LEAK_PER_TICK = 1000
+_FULL_REQUEST_BELOW = 1.05
+"""The request is this, less the fill, of the charging limit."""
+
+
+@dataclass(slots=True, eq=False)
+class Trip:
+    """One craft's way to another station and home again."""
+
+    by_vessel: bool
+    planet_id: int
+    entity_id: int
+    item_id: int
+    launched: int
+    leg_ticks: int
+    fetching: int
+    """How much it is to fetch; 0 when it set out loaded."""
+    count: int = 0
+    """What is on board."""
+    inc: int = 0
+    homeward: bool = False
+
+    @property
+    def arrival(self) -> int:
+        return self.launched + self.leg_ticks * (2 if self.homeward else 1)
+
+
+@dataclass(slots=True, eq=False)
+class Station(Consumer):
+    slots: list[Slot] = field(default_factory=list)
+    selectors: dict[int, int] = field(default_factory=dict)
+    """By port: the number of its slot, counted from 1. An output port without one stays shut."""
+    charge_limit: int = 0
+    """Joules a tick."""
+    energy: int = 0
+    incoming: int = 0
+    """Joules received since the charge was last added up."""
+    request: int = 0
+    idle_drones: int = 0
+    idle_vessels: int = 0
+    trips: list[Trip] = field(default_factory=list)
+    drone_range: float = -1.0
+    """The cosine of the widest angle, at the planet's centre, over which it sends drones."""
+    drone_least_load: int = 10
+    """Per cent of a full load."""
+    vessel_least_load: int = 100
+    pile: int = 0
+    """Of the cargo that it puts on belts; 0 is the highest that has been researched."""
+    next_route: list[int] = field(default_factory=lambda: [0, 0])
+    """Where the search for work begins, for drones and for vessels, so that every route gets its turn."""
+
+    building: Building = wiring()
+    upgrades: Upgrades = wiring()
+    dock: Dock = wiring()
+    charge: WorkClock = wiring()
+    mark: int = wiring()
+    """The charge clock's reading that `incoming` goes with."""
+
+    @classmethod
+    def new(cls, placement: Placement) -> Self:
+        building = placement.building
+        return cls([Slot() for _ in range(building.storage_slots)], charge_limit=building.work_j_per_tick)
+
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        self.plug_in(entity, factory, Phase.STATIONS)
+        self.building, self.upgrades = entity.placement.building, factory.research.upgrades
+        pile = min(self.pile or self.upgrades.station_pile_level, self.upgrades.station_pile_level)
+        self.dock = Dock(self.slots, self.selectors, pile, entity, factory)
+        self.request = self.request or self._wanted()
+        self.charge, self.mark = self.network.own_clock(self.request, cut_off=0), 0
+        self.draw(self.request)
+
+    @property
+    def interstellar(self) -> bool:
+        return self.building.max_vessels > 0
+
+    @property
+    def slot_capacity(self) -> int:
+        """The highest maximum that a slot can be given."""
+        upgrades = self.upgrades
+        extra = upgrades.interstellar_station_storage if self.interstellar else upgrades.planetary_station_storage
+        return self.building.slot_capacity + extra
+
+    def working(self, *, vessels: bool) -> int:
+        return sum(trip.by_vessel == vessels for trip in self.trips)
+
+    def contents(self) -> list[Cargo]:
+        cargo = [(each.item_id, each.count, each.inc) for each in self.slots]
+        cargo += [(each.item_id, each.count, each.inc) for each in self.trips]
+        cargo += [
+            (DRONE, self.idle_drones + self.working(vessels=False), 0),
+            (VESSEL, self.idle_vessels + self.working(vessels=True), 0),
+        ]
+        return [each for each in cargo if each[1]]
+
+    def settle(self) -> None:
+        reading = self.charge.reading(self.clock.now)
+        if self.energy < self.building.energy_store_j:
+            self.incoming += reading - self.mark
+        self.mark = reading
+
+    def spend(self, joules: int) -> None:
+        self.settle()
+        self.energy -= joules
+        self._ask(self.clock.now)
+
+    def act(self, now: int) -> None:
+        if now % CHARGE_TICKS:
+            self.clock.wake_on_beat(self, CHARGE_TICKS)
+            return
+        self.settle()
+        store = self.building.energy_store_j
+        if self.energy < store:
+            self.energy = min(store, max(0, self.energy + self.incoming - LEAK_PER_TICK * CHARGE_TICKS))
+            self.incoming = 0
+            self.dock.call_dispatcher()
+        self._ask(now)
+
+    def _wanted(self) -> int:
+        fill = self.energy / self.building.energy_store_j
+        eagerness = min(1.0, _FULL_REQUEST_BELOW - fill) if fill < 1 else 0
+        return int(self.charge_limit * eagerness + self.idle_demand * (1 - eagerness))
+
+    def _ask(self, now: int) -> None:
+        self.request = self._wanted()
+        if self.request != self.demand:
+            self.charge.set_speed(self.request, self.network.ratio, now + 1)
+            self.draw(self.request)
+        if self.energy < self.building.energy_store_j and (self.energy or self.network.id):
+            self.clock.wake_on_beat(self, CHARGE_TICKS)

@@ -1,0 +1,134 @@
+"""Small, tangled factories with every mechanism in them."""
+
+from simgame.catalog import TECHS
+from simgame.factory.dock import Role, Slot
+from simgame.planet.planet import Planet
+from simgame.world import World
+from tests.simgame.random_factory import ORES, Tangle
+from tests.simgame.yard import CIRCUIT, COAL, COIL, GRAPHITE, IRON_ORE, WATER
+
+HYDROGEN, BLUE_MATRIX, PLANT_FUEL, GRAPHENE = 1120, 6001, 1031, 1123
+
+
+class Works(Tangle):
+    def __init__(self, rng):
+        world = World.new(planets=[Planet.bare(104), Planet.bare(103)])
+        if rng.randint(0, 1):
+            world.research.grant([3311, 3312, 3316, 3601, 3801, 3901][: rng.randint(1, 6)], 0)
+        world.research.grant([1001], 0)
+        for tech_id in (4101, 1120, 1101):
+            world.research.uploaded[tech_id] = TECHS[tech_id].hashes - rng.choice([900, 100])
+            world.research.enqueue(tech_id)
+        with world.factories[103].editing():
+            super().__init__(rng, world)
+
+    def furnish(self):
+        super().furnish()
+        extras = [name for name in vars(Works) if name.startswith("with_")]
+        for name in self.rng.sample(extras, 3):
+            getattr(self, name)()
+
+    def any_cargo(self, kinds):
+        count = self.rng.choice([1, 1, 2, 4])
+        return self.rng.choice(kinds), count, count * self.rng.choice([0, 1, 4])
+
+    def any_sorter(self):
+        super().any_sorter((2011, 2012, 2013, 2014))
+
+    def any_machine(self, item_id, recipe_id):
+        machine = super().any_machine(item_id, recipe_id)
+        machine.part.input_inc = [stock * self.rng.choice([0, 2, 4]) for stock in machine.part.inputs]
+        machine.part.prefers_speed = bool(self.rng.randint(0, 1))
+        return machine
+
+    def supply(self, kinds, target):
+        """A belt to a port, with cargo on it and more coming."""
+        belts = self.belts([self.rng.choice([2001, 2003])] * self.rng.randint(2, 8), target=target)
+        self.load(belts, [self.any_cargo(kinds) for _ in range(self.rng.randint(1, 2 * len(belts)))])
+        self.sorter(self.depot(dict.fromkeys(kinds, 40)), belts[0], self.rng.choice([2012, 2014]))
+        self.paths.append(belts)
+        self.items += kinds
+        return belts
+
+    def drain(self, source):
+        belts = self.any_path(source)
+        if self.rng.randint(0, 3):
+            self.sorter(belts[-1], self.depot(), self.rng.choice([2013, 2011, 2014]))
+
+    def with_splitter(self):
+        splitter = self.put(2020, filter_id=self.rng.choice([0, IRON_ORE]))
+        splitter.part.priority_ports = self.rng.choice([[], [0], [3], [0, 3]])
+        self.supply(ORES, (splitter, 0))
+        self.supply(ORES, (splitter, 1)) if self.rng.randint(0, 1) else self.drain((splitter, 1))
+        self.drain((splitter, 2))
+        self.drain((splitter, 3))
+
+    def with_piler(self):
+        piler, port = self.put(2040), self.rng.randint(0, 1)
+        self.put(2030)
+        self.supply(ORES[: self.rng.randint(1, 2)], (piler, port))
+        self.drain((piler, 1 - port))
+
+    def with_tanks(self):
+        tanks = self.stack([self.put(2106) for _ in range(self.rng.randint(1, 2))])
+        if self.rng.randint(0, 1):
+            tanks[0].part.fluid_id, tanks[0].part.count = WATER, 9990
+        self.supply(self.rng.choice([[WATER], [WATER, HYDROGEN]]), (tanks[0], 0))
+        if self.rng.randint(0, 2):
+            self.drain((tanks[0], 1))
+
+    def with_fractionator(self):
+        fractionator = self.put(2314)
+        self.supply([HYDROGEN], (fractionator, 1))
+        self.drain((fractionator, 2))
+        self.drain((fractionator, 0))
+
+    def with_spray_coater(self):
+        self.coater(self.rng.choice(self.paths), self.rng.sample([1141, 1143, 1141], 2), len(self.factory.entities))
+
+    def with_labs(self):
+        item_id = self.rng.choice([2901, 2902])
+        makers = self.stack([self.machine(item_id, 9) for _ in range(self.rng.randint(1, 3))])
+        readers = self.stack([self.put(item_id) for _ in range(self.rng.randint(1, 2))])
+        for lab in readers:
+            lab.part.set_researching()
+        self.sorter(self.depot({COIL: 50, CIRCUIT: 50}), makers[0], 2013)
+        self.sorter(makers[0], readers[0])
+        self.sorter(self.supply([BLUE_MATRIX], None)[-1], readers[0], 2012)
+        self.stops += makers
+
+    def with_burners(self):
+        fuel = self.rng.choice([PLANT_FUEL, GRAPHENE, COAL])
+        burners = [self.put(2204) for _ in range(self.rng.randint(1, 3))]
+        self.sorter(self.depot({fuel: self.rng.choice([30, 2]), GRAPHITE: self.rng.randint(0, 1)}), burners[0], 2013)
+        burners[-1].part.fuel_id, burners[-1].part.fuel_count = fuel, self.rng.randint(1, 9)
+        self.sorter(burners[0], burners[1]) if burners[1:] else self.stops.append(burners[0])
+
+    def with_sun_and_accumulators(self):
+        self.put(2205)
+        for _ in range(self.rng.randint(1, 2)):
+            self.put(2206).part.energy = self.rng.choice([0, 900_000, 539_000_000])
+
+    def with_stations(self):
+        rng, capacity = self.rng, self.rng.choice([100, 1000])
+        supplier, demander = self.put(2103), self.put(2104)
+        supplier.part.slots[0] = Slot(IRON_ORE, capacity, Role.SUPPLY, count=rng.choice([90, 0]))
+        demander.part.slots[1] = Slot(IRON_ORE, capacity, Role.DEMAND, rng.choice(list(Role)))
+        demander.part.selectors[0] = 2
+        self.supply(ORES[: rng.randint(1, 2)], (supplier, 0))
+        self.drain((demander, 0))
+        abroad = self.on_planet(103).put(2104)
+        abroad.part.slots[0] = Slot(IRON_ORE, capacity, remote=rng.choice([Role.SUPPLY, Role.DEMAND]), count=250)
+        for station in (supplier.part, demander.part, abroad.part):
+            station.idle_drones, station.idle_vessels = (
+                rng.randint(0, 3),
+                rng.randint(0, 2) * (station is not supplier.part),
+            )
+            station.energy = rng.choice([179_000_000, 1_000_000])
+            station.charge_limit = rng.choice([20_000, 200_000])
+            station.request = 0
+
+    def with_advanced_miner(self):
+        miner = self.miner(IRON_ORE, [self.rng.choice([500, 3])] * 9, 2316)
+        miner.part.slot.maximum = self.rng.choice([5000, 10])
+        self.drain((miner, 4))

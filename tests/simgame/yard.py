@@ -1,0 +1,151 @@
+"""Factories for tests, put together without regard to geometry: everything stands on one spot of a power island."""
+
+from collections import Counter
+from itertools import pairwise
+
+from simgame.catalog import RECIPES
+from simgame.factory.belt import Belt
+from simgame.factory.machine import Machine
+from simgame.planet import grid
+from simgame.planet.placement import Placement
+from simgame.planet.space import Frame, travel
+from simgame.world import World
+
+IRON_ORE, COPPER_ORE, STONE, COAL, CRUDE_OIL, WATER = 1001, 1002, 1005, 1006, 1007, 1000
+IRON_INGOT, MAGNET, COPPER_INGOT, GRAPHITE, GEAR, COIL, CIRCUIT = 1101, 1102, 1104, 1109, 1201, 1202, 1301
+BELT, SORTER, DEPOT, POLE, WIND, MINER, SMELTER, ASSEMBLER = 2001, 2011, 2101, 2201, 2203, 2301, 2302, 2303
+
+
+class Yard:
+    def __init__(self, world=None, *, turbines=0, planet_id=None):
+        self.world = world or World.new()
+        self.factory = self.world.factories[planet_id] if planet_id else self.world.factory
+        self.island = 0
+        self.power(turbines)
+
+    @property
+    def spot(self):
+        return grid.position(100 * self.island + 30, 0)
+
+    def put(self, item_id, **placement):
+        return self.factory.build(Placement(item_id, self.spot, **placement))
+
+    def power(self, turbines):
+        with self.factory.editing():
+            return [self.put(WIND) for _ in range(turbines)]
+
+    def depot(self, stock=(), item_id=DEPOT):
+        with self.factory.editing():
+            depot = self.put(item_id)
+            for item, count in dict(stock).items():
+                depot.part.inventory.add(item, count)
+        return depot
+
+    def machine(self, item_id, recipe_id, batches=0):
+        with self.factory.editing():
+            machine = self.put(item_id, recipe_id=recipe_id)
+            machine.part.inputs = [count * batches for _, count in RECIPES[recipe_id].inputs]
+        return machine
+
+    def veins(self, item_id, amounts):
+        return tuple(self.factory.planet.add_vein(item_id, self.spot, amount, 1).id for amount in amounts)
+
+    def miner(self, ore, amounts, item_id=MINER):
+        return self.put(item_id, vein_ids=self.veins(ore, amounts))
+
+    def belts(self, grades, source=None, target=None):
+        """A path of so many Mk.I belts, or of these items. An end is an entity, or (entity, port or slot)."""
+        with self.factory.editing():
+            belts = [self.put(item_id) for item_id in ([BELT] * grades if isinstance(grades, int) else grades)]
+            for belt, after in pairwise(belts):
+                self.factory.connect(belt.id, 0, after.id, 1)
+            if source:
+                entity, port = source if isinstance(source, tuple) else (source, 0)
+                self.factory.connect(entity.id, port, belts[0].id, 1)
+            if target:
+                entity, port = target if isinstance(target, tuple) else (target, 1)
+                self.factory.connect(belts[-1].id, 0, entity.id, port)
+        return belts
+
+    def load(self, belts, cargo):
+        """Pack the lane of these belts from its end: the first cargo is in front."""
+        with self.factory.editing():
+            self.factory.belts.lay()
+            lane = belts[-1].part.lane
+            lane.cargo[:] = [each if isinstance(each, tuple) else (each, 1, 0) for each in reversed(cargo)]
+            lane.fronts[:] = range(lane.end - 10 * (len(cargo) - 1), lane.end + 1, 10)
+
+    def sorter(self, source, target, item_id=SORTER, **placement):
+        with self.factory.editing():
+            sorter = self.put(item_id, **placement)
+            self.factory.connect(source.id, _free_slot(source), sorter.id, 1)
+            self.factory.connect(sorter.id, 0, target.id, _free_slot(target))
+        return sorter
+
+    def coater(self, belts, proliferators, serial=0):
+        """A spray coater on a new belt at the end of these, with a supply belt above. It finds both by position."""
+        frame = Frame.at(travel(self.spot, 2.4 * serial, 2 + serial % 3 * 1.2), 0)
+        with self.factory.editing():
+            coater = self.factory.build(Placement(2313, frame.point(0, 0, 0)))
+            through, supply = (
+                self.factory.build(Placement(belts[-1].placement.item_id, frame.point(*area)))
+                for area in coater.placement.model.addon_areas
+            )
+            if 0 not in belts[-1].links:
+                self.factory.connect(belts[-1].id, 0, through.id, 1)
+                belts.append(through)
+            self.load([supply], proliferators)
+        return coater
+
+    def on_planet(self, planet_id):
+        return Yard(self.world, planet_id=planet_id)
+
+    def stack(self, entities):
+        with self.factory.editing():
+            for below, above in pairwise(entities):
+                self.factory.connect(below.id, 15, above.id, 14)
+        return entities
+
+    def run(self, ticks):
+        self.world.advance(ticks)
+        self.world.settle()
+
+    def made(self, item_id):
+        return self.factory.statistics.production(item_id).total
+
+    def used(self, item_id):
+        return self.factory.statistics.consumption(item_id).total
+
+    def per_minute(self, count, *, warm_up=1200, minutes=1):
+        """How fast `count()` grows once things have settled."""
+        self.run(warm_up)
+        before = count()
+        self.run(3600 * minutes)
+        return (count() - before) / minutes
+
+
+def _free_slot(entity):
+    return -1 if isinstance(entity.part, Belt) else next(slot for slot in range(14) if slot not in entity.links)
+
+
+def held(*entities):
+    """The items in these entities."""
+    items = Counter()
+    for entity in entities:
+        for item_id, count, _ in entity.part.contents():
+            items[item_id] += count
+    return items
+
+
+def ledger(world):
+    """What the world held to begin with, by its own books: what it holds, plus what was used, less what was made."""
+    world.settle()
+    items = Counter()
+    for factory in world.factories.values():
+        items.update(held(*factory.entities.values()))
+        for machine in factory.parts(Machine).values():
+            if machine.recipe and (machine.running or machine.blocked):
+                items.subtract(dict(machine.recipe.inputs))
+        items.update({item_id: tally.total for item_id, tally in factory.statistics.consumed.items()})
+        items.subtract({item_id: tally.total for item_id, tally in factory.statistics.produced.items()})
+    return {item_id: count for item_id, count in items.items() if count}
