@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from simgame.catalog import Kind
 from simgame.clock import NEVER, TICKS_PER_SECOND
-from simgame.planet.collision import touches
+from simgame.planet.collision import LONGEST_REACH, touches
 from simgame.planet.space import Vec3, add, cross, distance, dot, length, scale, sub, unit, with_length
 from simgame.planet.vegetation import LANDING_CAPSULE
 
@@ -17,7 +17,6 @@ JOULES_PER_METRE = 100_000
 AFLOAT_WATTS = 750_000
 DRIFT_SPEED = 0.12
 _BODY_RADIUS = 0.4
-_WIDEST_BUILDING_RADIUS = 10.0
 _STEPPED_OVER = (Kind.BELT, Kind.SORTER)
 _STILL = Vec3(0.0, 0.0, 0.0)
 
@@ -100,7 +99,7 @@ def _is_blocked(factory: "Factory", here: Vec3, there: Vec3) -> bool:
     """Whatever the mecha already stands in lets it out."""
     planet = factory.planet
     for plant in planet.landmarks:
-        entering = distance(there, plant.position) < plant.species.radius <= distance(here, plant.position)
+        entering = distance(there, plant.position) < min(plant.species.radius, distance(here, plant.position))
         if entering and plant.proto_id == LANDING_CAPSULE and planet.plant(plant.id):
             return True
     return any(
@@ -108,5 +107,5 @@ def _is_blocked(factory: "Factory", here: Vec3, there: Vec3) -> bool:
         and entity.placement.building.kind not in _STEPPED_OVER
         and touches(entity.placement, there, _BODY_RADIUS)
         and not touches(entity.placement, here, _BODY_RADIUS)
-        for entity in factory.near(there, _WIDEST_BUILDING_RADIUS)
+        for entity in factory.near(there, LONGEST_REACH + _BODY_RADIUS)
     )

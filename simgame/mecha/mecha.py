@@ -90,12 +90,11 @@ class Mecha:
         self.stop()
         self.legs.goal = with_length(target, length(self.position))
 
-    def mine(self, node: Vein | Plant) -> Vec3:
-        """Returns the point that the mecha walks to first."""
+    def mine(self, node: Vein | Plant) -> Mining:
         self.stop()
         self.mining = Mining.of(node, self.position)
         self.legs.goal = self.mining.approach
-        return self.mining.approach
+        return self.mining
 
     def stop(self) -> None:
         """Drop the order to walk or mine. The mecha coasts to a halt."""

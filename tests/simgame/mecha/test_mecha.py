@@ -177,3 +177,13 @@ def test_an_upgraded_drone_builds_twice_on_one_flight():
     for metres in (30, 36, 42, 48):
         w.plan(world, w.TOWER, east(metres))
     assert ticks_until(world, lambda: not world.factory.prebuilds) == 1 + 300 + 60 + 180 + 60
+
+
+def test_from_right_beside_the_capsule_the_only_way_is_out():
+    world = world_with(capsule=east(1.44))
+    world.mecha.walk_to(east(9))
+    world.advance(100)
+    assert world.mecha.position == east(0)
+    world.mecha.walk_to(east(-5))
+    world.advance(150)
+    assert distance(world.mecha.position, east(-5)) < 0.5
