@@ -6,12 +6,12 @@ at most one bend. Laying (`grid_route`) and checking (`check_route`) are apart, 
 
 import math
 from collections.abc import Sequence
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise, product, repeat
 from typing import NamedTuple
 
 from simgame.catalog import Kind
 from simgame.planet import grid
-from simgame.planet.collision import LONGEST_REACH, REACH, collide, first_collision, within_reach
+from simgame.planet.collision import REACH, collide, first_collision, neighbours, within_reach
 from simgame.planet.placement import Placement
 from simgame.planet.rules import Builder, Condition, Joint, Layout, Site, Standing, Unplaceable, scan_order
 from simgame.planet.space import Frame, Vec3, add, bearing, distance, dot, rounded, sub, yaw_of
@@ -119,14 +119,11 @@ def grid_route(
 
 
 def _check_overlap(site: Site, points: Sequence[Vec3]) -> None:
-    earlier: dict[tuple[int, int, int], list[Vec3]] = {}
     for index, point in enumerate(points):
         if belts := [other for other in site.near(point, OVERLAP) if other.placement.building.kind is Kind.BELT]:
             raise Unplaceable(Condition.BELT_OVERLAP, min(belts, key=scan_order).id, index)
-        same_metre = earlier.setdefault((round(point.x), round(point.y), round(point.z)), [])
-        if any(distance(point, other) <= OVERLAP for other in same_metre):
+        if index and min(map(math.dist, repeat(point), points[:index])) <= OVERLAP:
             raise Unplaceable(Condition.BELT_SELF_OVERLAP, point=index)
-        same_metre.append(point)
 
 
 def _check_collisions(site: Site, layout: Layout) -> None:
@@ -135,8 +132,8 @@ def _check_collisions(site: Site, layout: Layout) -> None:
         stretch = belts[first : first + _STRETCH]
         middle = stretch[len(stretch) // 2].position
         radius = width + max(math.dist(middle, belt.position) for belt in stretch)
-        around = within_reach(site.near(middle, radius + LONGEST_REACH), middle, radius)
-        around = [other for other in around if other.placement.end is None]  # Sorters pass over belts.
+        # Sorters pass over belts.
+        around = [other for other in neighbours(site, middle, radius) if other.placement.end is None]
         for index, belt in enumerate(stretch, first):
             joints = ((layout.source, index), (layout.destination, len(belts) - 1 - index))
             others = [

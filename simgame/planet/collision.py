@@ -96,14 +96,19 @@ def within_reach(others: Iterable[Standing], position: Vec3, reach: float) -> li
     ]
 
 
+def neighbours(site: Site, position: Vec3, reach: float) -> list[Standing]:
+    """All that may take up room within that distance of a point."""
+    longest = max(map(REACH.__getitem__, site.item_ids), default=0.0)
+    return within_reach(site.near(position, reach + longest), position, reach)
+
+
 def first_collision(placement: Placement, others: Iterable[Standing]) -> Standing | None:
     return next((other for other in sorted(others, key=scan_order) if collide(placement, other.placement)), None)
 
 
 def obstacle(site: Site, placement: Placement) -> Standing | None:
     """The first object that is in a building's way."""
-    position, reach = placement.position, REACH[placement.item_id]
-    return first_collision(placement, within_reach(site.near(position, reach + LONGEST_REACH), position, reach))
+    return first_collision(placement, neighbours(site, placement.position, REACH[placement.item_id]))
 
 
 def clear_vegetation(planet: Planet, placement: Placement) -> None:

@@ -32,6 +32,10 @@ class Site(Protocol):
 
     @property
     def planet(self) -> Planet: ...
+    @property
+    def item_ids(self) -> Iterable[int]:
+        """At least the kinds of building that stand here."""
+
     def near(self, position: Vec3, radius: float) -> Iterable[Standing]: ...
 
 

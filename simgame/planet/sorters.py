@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from simgame.catalog import Kind
 from simgame.planet import grid
-from simgame.planet.collision import LONGEST_REACH, LONGEST_SORTER, REACH, first_collision, within_reach
+from simgame.planet.collision import LONGEST_SORTER, REACH, first_collision, neighbours
 from simgame.planet.placement import Placement
 from simgame.planet.rules import ANY_SORTER_SLOT, Builder, Condition, Joint, Layout, Site, Standing, Unplaceable
 from simgame.planet.space import Frame, Vec3, add, distance, dot, length, rounded, scale, sub, yaw_of
@@ -151,9 +151,8 @@ class SorterFitter:
             filter_id=self.filter_id,
         )
         middle = scale(add(pick.position, drop.position), 0.5)
-        reach = distance(middle, drop.position)
-        neighbours = within_reach(self.site.near(middle, reach + LONGEST_REACH), middle, reach)
-        others = (other for other in neighbours if other.id not in attached_ids and not _is_belt(other))
+        around = neighbours(self.site, middle, distance(middle, drop.position))
+        others = (other for other in around if other.id not in attached_ids and not _is_belt(other))
         if other := first_collision(placement, others):
             raise Unplaceable(Condition.COLLIDE, other.id)
         return placement

@@ -24,11 +24,12 @@ from tests.simgame.planet.sites import (
 )
 
 
-class Fixture:
+class OneBuilding:
     """A site with one object, which need not be one that the factory can run."""
 
     def __init__(self, placement):
         self.planet, self.id, self.placement, self.links = empty_site().planet, 1, placement, {}
+        self.item_ids = {placement.item_id}
 
     def near(self, position, radius):
         return [self]
@@ -47,7 +48,7 @@ class Fixture:
     ],
 )
 def test_the_closest_that_two_buildings_stand(old, new, pitch, condition):
-    site = Fixture(at(old, 0, 0))
+    site = OneBuilding(at(old, 0, 0))
     check_building(site, at(new, pitch, 0))
     assert refusal(check_building, site, at(new, pitch - 1, 0)) == (condition, 1)
 

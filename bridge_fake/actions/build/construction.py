@@ -1,0 +1,136 @@
+"""Find a site, put down prebuilds, and wait for the drones."""
+
+from collections.abc import Callable
+
+from bridge_fake.actions.action import Action
+from bridge_fake.actions.build.belt_modes import check_belt_mode
+from bridge_fake.actions.build.belts import propose_belt
+from bridge_fake.actions.build.buildings import propose_building, propose_miner
+from bridge_fake.actions.build.order import NotSimulated, Order, Proposal
+from bridge_fake.actions.build.proof import Unproved, prove
+from bridge_fake.actions.build.sorters import BASIC_SORTERS, propose_sorter
+from bridge_fake.actions.framework import action
+from bridge_fake.core.refusal import Refused, invalid, stale
+from bridge_fake.protocol import methods
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.types import PrepareBuildRequest, PreparedNormalAction
+from bridge_fake.protocol.vocabulary import ItemBudgetDirection, NormalActionKind, NormalBuildKind
+from bridge_fake.reads.common import vector
+from bridge_fake.reads.player import player_hash
+from simgame.catalog import BUILDINGS, ITEMS, Kind
+from simgame.clock import NEVER
+from simgame.factory.parts import is_simulated
+from simgame.planet.space import distance
+
+_SEARCHES: dict[Kind, Callable[[Order], Proposal]] = {
+    Kind.BELT: propose_belt,
+    Kind.SORTER: propose_sorter,
+    Kind.VEIN_MINER: propose_miner,
+    Kind.VEIN_COLLECTOR: propose_miner,
+    Kind.OIL_EXTRACTOR: propose_miner,
+}
+_LEAST_ESTIMATE, _TICKS_PER_OBJECT = 3600, 900
+_TIMEOUT_FACTOR = 20
+
+
+@action(methods.PREPARE_BUILD, methods.COMMIT_BUILD)
+class Build(Action[PrepareBuildRequest]):
+    kind = NormalActionKind.BUILD
+    remembered_unless_successful = True
+
+    @classmethod
+    def check_before_gate(cls, request: PrepareBuildRequest) -> None:
+        if request.belt_route_preview or request.belt_endpoint_preview:
+            raise NotSimulated("beltRoutePreview or beltEndpointPreview")
+
+    def check(self) -> PreparedNormalAction:
+        self._check_arguments()
+        self._proposal = kind, layout, attachment, belt_path = self._propose()
+        first, count = layout.placements[0], len(layout.placements)
+        self._estimate = max(_LEAST_ESTIMATE, _TICKS_PER_OBJECT * count)
+        return PreparedNormalAction(
+            expected_state_hash=self.bind(self.request.expected_player_state_hash, repr(layout)),
+            estimated_distance=distance(self.world.mecha.position, first.position),
+            estimated_game_ticks=self._estimate,
+            item_budget=[self.budget(first.item_id, count, ItemBudgetDirection.CONSTRUCTION_CONSUMPTION)],
+            completion_condition="Drones have built every prebuild, and the entities stand and connect as planned.",
+            build_kind=kind,
+            planned_position=vector(first.position),
+            planned_yaw=first.yaw if kind in (NormalBuildKind.CORE, NormalBuildKind.RESOURCE) else 0.0,
+            planned_path=[vector(placement.position) for placement in layout.placements],
+            planned_resource_node_ids=list(first.vein_ids),
+            planned_sorter_filter_item_id=first.filter_id if attachment else None,
+            planned_inserter_attachment=attachment,
+            planned_belt_path=belt_path,
+            source_object_id=layout.source.object_id if layout.source else None,
+            destination_object_id=layout.destination.object_id if layout.destination else None,
+        )
+
+    def recheck(self) -> None:
+        try:
+            layout = self._propose().layout
+        except Refused as refusal:
+            raise Refused(ErrorCode.STALE_STATE, True, refusal.message, "Read again and prepare again.") from None
+        if layout != self._proposal.layout:
+            raise stale("The site")
+
+    def start(self) -> None:
+        mecha, layout, item_id = self.world.mecha, self._proposal.layout, self.request.building_item_id
+        self._factory = factory = self.world.factory
+        mecha.interrupt()
+        mecha.package.remove(item_id, len(layout.placements))
+        with factory.editing():
+            self._prebuilds = layout.erect(factory.plan, factory.connect)
+        self._deadline = self.world.tick + _TIMEOUT_FACTOR * self._estimate
+        self.report.target_item_id, self.report.requested_count = item_id, len(layout.placements)
+        self._target([prebuild.id for prebuild in self._prebuilds])
+
+    def examine(self) -> int:
+        # Ids are reused, so another build's prebuild may have taken the id of one of ours.
+        self._prebuilds = [each for each in self._prebuilds if self._factory.get(each.id) is each]
+        if self._prebuilds and self.world.tick <= self._deadline:
+            return self._deadline + 1
+        try:
+            if self._prebuilds:
+                raise Unproved("Prebuilds remain after the time allowed for them.")
+            self._target(prove(self._factory, self._proposal.layout))
+        except Unproved as doubt:
+            self.lose_track(str(doubt))
+        else:
+            self.succeed("Everything is built.")
+        return NEVER
+
+    def after_state_hash(self) -> str:
+        return self.digest(player_hash(self.session), *self.report.target_object_ids)
+
+    def _check_arguments(self) -> None:
+        request = self.request
+        item_id, filter_id = request.building_item_id, request.initial_sorter_filter_item_id
+        if not (5 <= request.preferred_distance <= 30 and 1.5 <= request.path_length <= 30):
+            raise invalid("preferredDistance must be from 5 to 30, and pathLength from 1.5 to 30.")
+        if item_id not in ITEMS or not ITEMS[item_id].buildable:
+            raise invalid(f"Item {item_id} is not a building.")
+        if filter_id and (filter_id not in ITEMS or item_id not in BASIC_SORTERS):
+            raise invalid("initialSorterFilterItemId must be 0, or an item on sorter 2011 or 2012.")
+        if filter_id and not self.world.research.knows_item(filter_id):
+            raise Refused(ErrorCode.TECHNOLOGY_LOCKED, False, f"Filter item {filter_id} is locked.", "Research it.")
+        check_belt_mode(request)
+
+    def _propose(self) -> Proposal:
+        item_id = self.request.building_item_id
+        if not self.world.research.knows_item(item_id):
+            raise Refused(ErrorCode.ACTION_REJECTED, False, f"Building {item_id} is locked.", "Research it.")
+        if player_hash(self.session) != self.request.expected_player_state_hash:
+            raise stale("The player")
+        if not is_simulated(item_id):
+            raise NotSimulated(f"{ITEMS[item_id].name} ({item_id})")
+        try:
+            return _SEARCHES.get(BUILDINGS[item_id].kind, propose_building)(Order(self.session, self.request))
+        except Refused as refusal:
+            # The Plugin calls all that its site search refuses retryable, even a malformed request.
+            refusal.retryable = not isinstance(refusal, NotSimulated)
+            raise
+
+    def _target(self, object_ids: list[int]) -> None:
+        self.report.target_object_ids = object_ids
+        self.report.target_object_id = object_ids[0] if len(object_ids) == 1 else None

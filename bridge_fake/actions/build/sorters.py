@@ -1,0 +1,81 @@
+"""The slots of a sorter between two entities."""
+
+from bridge_fake.actions.build.order import Order, Proposal, bad_connection
+from bridge_fake.core.refusal import invalid
+from bridge_fake.protocol.codec import is_blank
+from bridge_fake.protocol.types import InserterAttachmentPlanSnapshot
+from bridge_fake.protocol.vocabulary import NormalBuildKind
+from bridge_fake.reads.common import vector
+from simgame.catalog import Kind
+from simgame.factory.entity import Entity
+from simgame.factory.factory import Factory
+from simgame.planet.rules import OUTPUT_SLOT, Condition, Layout
+from simgame.planet.sorters import SorterFitter, free_ends
+
+BASIC_SORTERS = (2011, 2012)
+"""Only these may start with a filter, or slide along a belt."""
+_SMALL_DEPOT = 2101
+
+
+def propose_sorter(order: Order) -> Proposal:
+    request = order.request
+    source_id, destination_id = request.source_object_id or 0, request.destination_object_id or 0
+    source_hash, destination_hash = request.expected_source_state_hash, request.expected_destination_state_hash
+    if min(source_id, destination_id) <= 0 or is_blank(source_hash) or is_blank(destination_hash):
+        raise invalid("A sorter needs a positive sourceObjectId and destinationObjectId, each with its state hash.")
+    if source_id == destination_id:
+        raise bad_connection("A sorter cannot join an object to itself.")
+    source = order.endpoint("source", source_id, source_hash)
+    destination = order.endpoint("destination", destination_id, destination_hash)
+    for entity in (source, destination):
+        if not free_ends(entity):
+            raise bad_connection(f"Object {entity.id} has no free sorter slot.")
+
+    fitter = SorterFitter(order.factory, order.item_id, request.initial_sorter_filter_item_id, order.builder)
+    if layout := fitter.fit(source, destination):
+        return _proposal(layout, "exact_slots")
+    if (mode := _sliding_mode(order, source, destination)) and (layout := fitter.fit(source, destination, slide=True)):
+        return _proposal(layout, mode)
+    raise bad_connection(
+        f"No pair of slots works: nativeChecks={len(fitter.refusals)}, "
+        f"lastNativeRejection={fitter.refusals[-1] if fitter.refusals else 'none'}, "
+        f"lastPreNativeRejection={Condition.TOO_SKEW if fitter.saw_skew else 'none'}."
+    )
+
+
+def _sliding_mode(order: Order, *ends: Entity) -> str | None:
+    belts = [end for end in ends if end.placement.building.kind is Kind.BELT]
+    devices = [end.placement.building for end in ends if end not in belts]
+    if order.item_id not in BASIC_SORTERS or not belts or any(_is_on_loop(order.factory, belt) for belt in belts):
+        return None
+    if not devices:
+        return "native_two_belt_segments"
+    allowed = devices[0].kind in (Kind.ASSEMBLER, Kind.LAB) or devices[0].item_id == _SMALL_DEPOT
+    return "native_single_belt_segment" if allowed else None
+
+
+def _is_on_loop(factory: Factory, belt: Entity) -> bool:
+    seen: set[int] = set()
+    here: Entity | None = belt
+    while here and here.id not in seen and here.placement.building.kind is Kind.BELT:
+        seen.add(here.id)
+        link = here.links.get(OUTPUT_SLOT)
+        here = factory.get(link.other_id) if link else None
+    return here is belt
+
+
+def _proposal(layout: Layout, mode: str) -> Proposal:
+    (sorter,), source, destination = layout
+    assert source
+    assert destination
+    assert sorter.end
+    attachment = InserterAttachmentPlanSnapshot(
+        mode=mode,
+        source_slot=source.slot,
+        destination_slot=destination.slot,
+        input_offset=sorter.input_offset,
+        output_offset=sorter.output_offset,
+        source_position=vector(sorter.position),
+        destination_position=vector(sorter.end),
+    )
+    return Proposal(NormalBuildKind.INSERTER, layout, attachment=attachment)
