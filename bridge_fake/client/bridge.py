@@ -9,7 +9,7 @@ import msgspec
 from pydantic.alias_generators import to_camel
 
 from bridge_fake.client.connection import Connector, read_reply
-from bridge_fake.client.discovery import StrPath, find_descriptor
+from bridge_fake.client.discovery import StrPath, locate, look_in
 from bridge_fake.client.errors import BridgeRefused, BridgeUnavailable
 from bridge_fake.client.trace import Exchange, Trace
 from bridge_fake.client.transport import DEFAULT_TIMEOUT_SECONDS, PipeTransport, Transport
@@ -58,8 +58,8 @@ class Client:
         keep_connection: bool = False,
         timeout: float | None = DEFAULT_TIMEOUT_SECONDS,
     ) -> Self:
-        """A client for the game that `find_descriptor` finds at each connection. Nothing is opened yet."""
-        transport = PipeTransport(partial(find_descriptor, descriptor, runtime_dir), timeout)
+        """A client for the game that `find_descriptor` would find, looked up at each connection. Nothing is opened yet."""
+        transport = PipeTransport(partial(look_in, *locate(descriptor, runtime_dir)), timeout)
         return cls(transport, keep_connection=keep_connection)
 
     @property

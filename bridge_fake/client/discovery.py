@@ -1,6 +1,7 @@
 """Finds a running Plugin. The first source that is set decides, with no falling through to the next."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 from bridge_fake.client.errors import BridgeUnavailable
@@ -18,6 +19,8 @@ from bridge_fake.protocol.types import BridgeRuntimeDescriptor
 
 StrPath = str | os.PathLike[str]
 
+_parse = lru_cache(maxsize=8)(parse_descriptor)  # The file is read for every call, and changes once a launch.
+
 
 def locate(descriptor: StrPath | None = None, runtime_dir: StrPath | None = None) -> tuple[Path, Path | None]:
     """The runtime folder to look in, and the descriptor in it if one was named."""
@@ -31,14 +34,18 @@ def locate(descriptor: StrPath | None = None, runtime_dir: StrPath | None = None
 
 def find_descriptor(descriptor: StrPath | None = None, runtime_dir: StrPath | None = None) -> BridgeRuntimeDescriptor:
     """The descriptor at a path, in a folder, named by the environment, or in the folder where the game puts it."""
-    folder, named = locate(descriptor, runtime_dir)
+    return look_in(*locate(descriptor, runtime_dir)).model_copy()
+
+
+def look_in(folder: Path, named: Path | None) -> BridgeRuntimeDescriptor:
+    """The descriptor at a place that `locate` gave."""
     return read_descriptor(named) if named else _scan(folder)
 
 
 def read_descriptor(path: Path) -> BridgeRuntimeDescriptor:
     """Reads one descriptor, and checks that its game still runs."""
     try:
-        found = parse_descriptor(path.read_bytes())
+        found = _parse(path.read_bytes())
     except OSError as error:
         raise BridgeUnavailable(f"cannot read the descriptor {path}: {error.strerror}") from None
     except InvalidDescriptor as error:

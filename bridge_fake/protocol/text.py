@@ -17,7 +17,7 @@ def general(value: float, digits: int) -> str:
         return "0"
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
-    if value.as_integer_ratio()[1].bit_length() <= digits + 6 and digits <= 15:
+    if digits <= 15 and value.as_integer_ratio()[1].bit_length() <= 3 * digits // 2 + 2:
         # Only so short a fraction can lie exactly half way, where Mono rounds away from zero and Python to even.
         value = float(Context(digits, ROUND_HALF_UP).create_decimal_from_float(value))
     return "%.*G" % (digits, value)  # noqa: UP031 - twice as fast as a nested format

@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory, gettempdir
 
+import psutil
+
 from bridge_fake.protocol.codec import encode
 from bridge_fake.protocol.descriptor import (
     DESCRIPTOR_PATTERN,
@@ -51,8 +53,15 @@ class Runtime:
         """Deletes the descriptors of games that are gone. A file that is not a descriptor stays."""
         for path in self.folder.glob(DESCRIPTOR_PATTERN):
             with suppress(OSError, InvalidDescriptor):
-                if not game_is_running(parse_descriptor(path.read_bytes()).process_id):
+                if _is_gone(parse_descriptor(path.read_bytes()).process_id):
                     path.unlink()
+
+
+def _is_gone(process_id: int) -> bool:
+    """A killed fake's placeholder may never be reaped. Clients would take it for a second game."""
+    with suppress(psutil.NoSuchProcess):
+        return not game_is_running(process_id) or psutil.Process(process_id).status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 @contextmanager

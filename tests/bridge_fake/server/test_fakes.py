@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from bridge_fake.client import BridgeTimeout, BridgeUnavailable, Client, ControlRefused
+from bridge_fake.client import BridgeRefused, BridgeTimeout, BridgeUnavailable, Client, ControlRefused
 from bridge_fake.protocol.methods import GET_BRIDGE_STATUS
 from bridge_fake.server import Hangup, InProcessFake, Pacing
 from simgame.world import World
@@ -39,7 +39,7 @@ def test_a_bad_frame_closes_only_its_own_connection(fake, body):
 
 
 def test_control_commands_are_not_on_the_pipe(fake):
-    with pytest.raises(Exception, match="INVALID_REQUEST"):
+    with pytest.raises(BridgeRefused, match="INVALID_REQUEST"):
         fake.client().call_raw("advance", {"ticks": 1})
 
 
