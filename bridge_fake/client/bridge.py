@@ -58,7 +58,7 @@ class Client:
         keep_connection: bool = False,
         timeout: float | None = DEFAULT_TIMEOUT_SECONDS,
     ) -> Self:
-        """A client for the game that `find_descriptor` would find, looked up at each connection. Nothing is opened yet."""
+        """A client that looks for the game as `find_descriptor` does, at each connection. Nothing is opened yet."""
         transport = PipeTransport(partial(look_in, *locate(descriptor, runtime_dir)), timeout)
         return cls(transport, keep_connection=keep_connection)
 
