@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from simgame.catalog import Kind
 from simgame.clock import NEVER, TICKS_PER_SECOND
-from simgame.planet.collision import LONGEST_REACH, touches
+from simgame.planet.collision import neighbours, touches
 from simgame.planet.space import Vec3, add, cross, distance, dot, length, scale, sub, unit, with_length
 from simgame.planet.vegetation import LANDING_CAPSULE
 
@@ -107,5 +107,5 @@ def _is_blocked(factory: "Factory", here: Vec3, there: Vec3) -> bool:
         and entity.placement.building.kind not in _STEPPED_OVER
         and touches(entity.placement, there, _BODY_RADIUS)
         and not touches(entity.placement, here, _BODY_RADIUS)
-        for entity in factory.near(there, LONGEST_REACH + _BODY_RADIUS)
+        for entity in neighbours(factory, there, _BODY_RADIUS)
     )
