@@ -56,6 +56,8 @@ class NormalActions:
         reply.action_kind = plan.kind
         if plan.plan_hash is not None:
             reply.plan_token, reply.expires_at_utc = self._plans.add(plan)
+            if binding := reply.move_state_binding:
+                reply.expires_at_utc = min(reply.expires_at_utc, binding.expires_at_utc)
             reply.prepared = True
             reply.commit_blockers = session.write_blockers()
             reply.commit_allowed_now = not reply.commit_blockers
