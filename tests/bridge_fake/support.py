@@ -113,3 +113,10 @@ class Bridge:
 
     def do(self, action, /, **arguments):
         return self.finish(self.start(action, **arguments))
+
+
+def fail_writes(bridge):
+    def full(name, proceed):
+        raise OSError("the disk is full")
+
+    bridge.host.seams.disk.hooks.append(full)
