@@ -1,6 +1,7 @@
 """Plays a scenario's steps and says how it went."""
 
 import json
+import re
 from time import perf_counter
 
 from scenarios.errors import Unmet
@@ -10,7 +11,8 @@ from scenarios.source import Source
 from scenarios.steps.verb import Stage
 
 _REQUESTS_SHOWN = 5
-_LONGEST_LINE = 700
+_LONGEST_LINE = 600
+_ROUTINE_HEADER = re.compile(r'"protocolVersion":1,"messageType":"re\w+","requestId":"0{8}-[0-9a-f-]+",')
 
 
 def run(source: Source, *, socket: bool = True) -> Result:
@@ -47,6 +49,7 @@ def play(source: Source, game: Game) -> Result:
 
 def _last_requests(game: Game) -> list[str]:
     def clipped(line: str) -> str:
+        line = _ROUTINE_HEADER.sub("", line, count=1)
         return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "..."
 
     return ["\n".join(map(clipped, str(exchange).splitlines())) for exchange in game.client.trace[-_REQUESTS_SHOWN:]]

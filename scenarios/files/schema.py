@@ -35,6 +35,8 @@ class SessionSpec(Spec):
 
     start: Literal["owned", "unowned", "menu"] = "owned"
 
+    short_form = ("string",)
+
     @classmethod
     def expand(cls, data: object) -> object:
         return {"start": data} if isinstance(data, str) else data

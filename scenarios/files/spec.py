@@ -1,7 +1,7 @@
 """What every part of a file is made from: a mapping that knows its keys, and the kinds of value that recur."""
 
 from functools import cache
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import (
     AfterValidator,
@@ -9,10 +9,13 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetJsonSchemaHandler,
     PlainValidator,
     TypeAdapter,
     model_validator,
 )
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
 
 from scenarios.errors import BadInput, unknown
 from scenarios.files.names import Named, Vocabulary, items, recipes, techs
@@ -28,6 +31,19 @@ class Spec(BaseModel):
     def expand(cls, data: object) -> object:
         """Write out a short form."""
         return data
+
+    short_form: ClassVar[tuple[str, ...]] = ()
+    """The JSON types that `expand` takes besides a mapping."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        written_out = handler(schema)
+        if cls.short_form:
+            definition = handler.resolve_ref_schema(written_out)
+            mapping = definition.copy()
+            definition.clear()
+            definition["anyOf"] = [mapping, {"type": list(cls.short_form)}]
+        return written_out
 
     @model_validator(mode="before")
     @classmethod

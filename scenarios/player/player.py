@@ -1,8 +1,7 @@
 """What a player does, each as one call that returns when it is done."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from math import dist
 from typing import Any
 
 from bridge_fake.client import BridgeRefused
@@ -17,7 +16,7 @@ from scenarios.player.routine import Routine
 from simgame.catalog import ITEMS, RECIPES
 from simgame.clock import TICKS_PER_MINUTE
 from simgame.planet import grid
-from simgame.planet.space import Vec3
+from simgame.planet.space import Vec3, travel
 
 Thing = Built | str | int
 """Something built, its name, or its entity id."""
@@ -25,6 +24,7 @@ Cell = tuple[int, int]
 """[east, north] from the landing point."""
 
 _PAGE = 100
+_MINER_SWEET_SPOT_METRES = 5
 _MOST_PER_ACTION = 1000
 
 
@@ -86,7 +86,7 @@ class Player:
             pages.append(self.routine.call(m.LIST_RESOURCE_NODES, limit=_PAGE, cursor=cursor, **filters))
         return sorted((node for page in pages for node in page.nodes), key=lambda node: node.distance_from_player)
 
-    def vein(self, ore: Named) -> t.ResourceNodeSnapshot:
+    def vein(self, ore: Named, near: Vec3 | None = None) -> t.ResourceNodeSnapshot:
         """The first vein left of a named group, or the nearest that yields an item."""
         if isinstance(ore, str) and ore in self.veins:
             group = self.veins.get(ore).ids
@@ -96,7 +96,7 @@ class Player:
             veins = self.nodes(kind=ResourceNodeKind.VEIN, product_item_id=items.id(ore))
         if not veins:
             raise Unmet(f"veins of {ore}", "at least one", "none")
-        return veins[0]
+        return min(veins, key=lambda node: dist(near, _from_wire(node.position))) if near else veins[0]
 
     # The session
 
@@ -188,7 +188,9 @@ class Player:
         self.objects.check_free(name)
         site: dict[str, Any] = {"preferred_position": at and _on_wire(at), "preferred_yaw": yaw}
         if mines is not None:
-            vein = self.vein(mines)
+            # The Plugin wants a vein that the miner will cover, and a miner works the ground behind it.
+            behind = travel(grid.position(*at), (yaw or 0) + 180, _MINER_SWEET_SPOT_METRES) if at else None
+            vein = self.vein(mines, near=behind)
             site |= {"resource_node_id": vein.node_id, "expected_resource_state_hash": vein.state_hash}
         built = self.objects.add(name, self._construct(self._plan(item, **site)))
         if recipe is not None:
@@ -196,31 +198,20 @@ class Player:
         return built
 
     def belt(
-        self,
-        start: Thing | Cell,
-        end: Thing | Cell,
-        *,
-        via: Sequence[Cell] = (),
-        item: Named = BELT_MK_I,
-        name: str | None = None,
+        self, start: Thing | Cell, end: Thing | Cell, *, item: Named = BELT_MK_I, name: str | None = None
     ) -> Built:
-        """Builds leg by leg, each from the end of the one before."""
+        """Along the grid, with at most one bend, between cells and the ports of buildings."""
         self.objects.check_free(name)
-        belt = Built((), ())
-        for source, destination in pairwise([start, *via, end]):
-            source = belt if belt.ids else source
-            site: dict[str, Any] = {}
-            if isinstance(source, tuple):
-                site["preferred_position"] = _on_wire(source)
-            else:
-                site |= self._end("source", self.find(source).id)
-            if isinstance(destination, tuple):
-                site["path_end"] = _on_wire(destination)
-            else:
-                site |= self._end("destination", self.find(destination).ids[0])
-            leg = self._construct(self._plan(item, **site))
-            belt = Built(belt.ids + leg.ids, belt.positions + leg.positions)
-        return self.objects.add(name, belt)
+        site: dict[str, Any] = {}
+        if isinstance(start, tuple):
+            site["preferred_position"] = _on_wire(start)
+        else:
+            site |= self._end("source", self.find(start).id)
+        if isinstance(end, tuple):
+            site["path_end"] = _on_wire(end)
+        else:
+            site |= self._end("destination", self.find(end).ids[0])
+        return self.objects.add(name, self._construct(self._plan(item, **site)))
 
     def sorter(
         self,

@@ -12,7 +12,8 @@ from scenarios.errors import Unmet
 
 PATIENCE = 108_000
 """How many ticks a wait lasts at most: half a game hour."""
-_FIRST_PAUSE, _LONGEST_PAUSE = 15, 240
+_SHORTEST_PAUSE = 30
+_PAUSE_PER_TICK_WAITED = 0.25
 _Found = TypeVar("_Found")
 
 
@@ -78,13 +79,13 @@ class Routine:
 
     def moments(self, patience: int) -> Iterator[int]:
         """Yields the ticks still left: now, then after ever longer pauses, and last with none left."""
-        pause = _FIRST_PAUSE
+        waited = 0
         yield patience
-        while patience:
-            self.advance(step := min(pause, patience))
-            patience -= step
-            pause = min(2 * pause, _LONGEST_PAUSE)
-            yield patience
+        while waited < patience:
+            pause = min(max(_SHORTEST_PAUSE, int(waited * _PAUSE_PER_TICK_WAITED)), patience - waited)
+            self.advance(pause)
+            waited += pause
+            yield patience - waited
 
     def new_key(self) -> str:
         """Idempotency keys are counted, not random, so that a run repeats exactly."""

@@ -90,6 +90,8 @@ class Expected(Spec):
     contains: JsonValue = None
     length: Whole | None = None
 
+    short_form = ("string", "number", "boolean", "null", "array")
+
     @classmethod
     def expand(cls, data: object) -> object:
         if data in (None, {"is": None}, {"is_not": None}):

@@ -35,7 +35,6 @@ class BuildBelt(Spec):
     name: Name | None = None
     item: BeltItemId = BELT_MK_I
     start: End = Field(alias="from")
-    via: list[Place] = Field([])
     to: End
 
 
@@ -75,8 +74,7 @@ def build(stage: Stage, it: Build) -> Reply:
 @verb
 def belt(stage: Stage, it: BuildBelt) -> Reply:
     player = stage.player
-    via = [cell(player, place) for place in it.via]
-    player.belt(end(player, it.start), end(player, it.to), via=via, item=it.item, name=it.name)
+    player.belt(end(player, it.start), end(player, it.to), item=it.item, name=it.name)
     return player.routine.last_result
 
 

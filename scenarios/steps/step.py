@@ -36,6 +36,8 @@ class Step(Spec):
     eventually: Ticks = Field(0, description="Repeat the step until it holds, for at most this many ticks")
     keep: Name | None = Field(None, description="Keep the reply, for later calls to use as $NAME.path")
 
+    short_form = ("string",)
+
     @classmethod
     def expand(cls, data: object) -> object:
         data = {data: None} if isinstance(data, str) else data

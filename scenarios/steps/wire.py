@@ -27,6 +27,8 @@ class Call(Spec):
     payload: dict[str, JsonValue] = Field({}, description="planetId and sessionId are filled in where left out")
     session: str | None = Field(None, description="The envelope's sessionId, in place of the current one")
 
+    short_form = ("string",)
+
     @classmethod
     def expand(cls, data: object) -> object:
         return {"method": data} if isinstance(data, str) else data

@@ -19,4 +19,4 @@ world:
     - {name: feed, from: miner, via: [[-4, 4]], to: [7, 4]}
   sorters:
     - {name: loader, from: feed, to: smelter}
-    - {name: unloader, from: smelter, to: box}
+    - {name: unloader, from: smelter, to: box, item: sorter-mk-ii}

@@ -1,0 +1,75 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from bridge_fake.client import find_descriptor
+
+SPHERESIM = [sys.executable, "-c", "from scenarios.cli import main; main()"]
+
+
+@pytest.mark.parametrize(("script", "status"), [("exit 0", 0), ("exit 7", 7), ("kill -KILL $$", 137)])
+def test_serve_exits_with_its_commands_status(spheresim, script, status):
+    assert spheresim("serve", "--", "sh", "-c", script) == (status, "", "")
+
+
+def test_the_command_finds_the_fake_and_nothing_is_left_after_it(spheresim):
+    script = 'echo "$LOCALAPPDATA" > home; exec "$@" call get_session_state'
+    options = ["--ticks-per-request", 7, "--read-only"]
+    status, out, _ = spheresim("serve", "iron-line", *options, "--", "sh", "-c", script, "sh", *SPHERESIM)
+    assert (status, json.loads(out)["gameTick"], json.loads(out)["writesAllowed"]) == (0, 7, False)
+    assert not Path(Path("home").read_text().strip()).exists()
+
+
+def appears(look):
+    deadline = time.monotonic() + 30
+    while not (found := look()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def is_gone(process_id):
+    try:
+        os.kill(process_id, 0)
+    except ProcessLookupError:
+        return True
+    return False
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
+@pytest.mark.parametrize("command", [[], ["--", "sh", "-c", "sleep 100 & echo up; wait"]], ids=["alone", "command"])
+def test_a_signal_leaves_no_socket_descriptor_or_process(number, command):
+    arguments = [*SPHERESIM, "serve", "--runtime-dir", "run", *command]
+    with subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout.readline()
+            game = find_descriptor(runtime_dir="run")
+            server.send_signal(number)
+            server.communicate(timeout=30)  # The output ends only when the command and its own child are gone too.
+        finally:
+            server.kill()
+    assert server.returncode == 128 + number
+    assert (list(Path("run").iterdir()), Path(game.pipe_name).parent.exists()) == ([], False)
+    assert is_gone(game.process_id)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
+def test_a_signal_in_the_middle_of_a_run_leaves_nothing(number):
+    Path("long.yaml").write_text("steps: [&read {call: get_recipe_catalog}" + ", *read" * 5000 + "]")
+    with TemporaryDirectory(dir="/tmp") as folder:  # Short enough for the fake to put its sockets in.
+        with subprocess.Popen([*SPHERESIM, "run", "long.yaml"], env=os.environ | {"TMPDIR": folder}) as run:
+            try:
+                game = find_descriptor(appears(lambda: next(Path(folder).rglob("current.json"), None)))
+                run.send_signal(number)
+                run.wait(30)
+            finally:
+                run.kill()
+        assert (run.returncode, list(Path(folder).iterdir())) == (128 + number, [])
+    assert is_gone(game.process_id)
