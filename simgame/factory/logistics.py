@@ -199,7 +199,7 @@ def _fare(station: Station, partner: Dock, by_vessel: bool) -> Fare | None:
         if not station.interstellar or not partner.entity.placement.building.max_vessels:
             return None
         return vessel_fare(star.distance(here.planet_id, partner.planet_id), upgrades.vessel_speed_scale)
-    apart = angle(here.entity.placement.position, partner.entity.placement.position)
+    apart = math.radians(angle(here.entity.placement.position, partner.entity.placement.position))
     if math.cos(apart) < station.drone_range:
         return None
     return drone_fare(apart * (RADIUS + DRONE_ALTITUDE), upgrades.drone_speed_scale)

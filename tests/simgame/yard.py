@@ -47,6 +47,26 @@ class Yard:
             machine.part.inputs = [count * batches for _, count in RECIPES[recipe_id].inputs]
         return machine
 
+    def tank(self, fluid_id, count):
+        with self.factory.editing():
+            tank = self.put(2106)
+            tank.part.fluid_id, tank.part.count = fluid_id, count
+        return tank
+
+    def station(self, slots, item_id=2103, **state):
+        """Fully charged, unless the state says otherwise."""
+        with self.factory.editing():
+            station = self.put(item_id)
+            station.part.slots[: len(slots)] = slots
+            for name, value in {"energy": station.placement.building.energy_store_j, **state}.items():
+                setattr(station.part, name, value)
+        return station
+
+    def pipeline(self, grades):
+        """Belts from a full tank to an empty one, so that they alone set the pace."""
+        sink = self.put(2106)
+        return self.belts(grades, self.tank(WATER, 10_000), (sink, 0)), sink
+
     def veins(self, item_id, amounts):
         return tuple(self.factory.planet.add_vein(item_id, self.spot, amount, 1).id for amount in amounts)
 

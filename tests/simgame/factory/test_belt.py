@@ -1,0 +1,121 @@
+import pytest
+
+from simgame.factory.sorter import Stage
+from tests.simgame.yard import COAL, COPPER_ORE, IRON_ORE, SMELTER, Yard, held
+
+
+@pytest.fixture
+def yard():
+    return Yard(turbines=20)
+
+
+def fronts(belt):
+    belt.part.lane.settle()
+    return belt.part.lane.fronts
+
+
+@pytest.mark.parametrize(("grade", "per_second"), [(2001, 6), (2002, 12), (2003, 30)])
+def test_a_full_belt_carries_its_rated_cargo(yard, grade, per_second):
+    _, sink = yard.pipeline([grade] * 4)
+    assert yard.per_minute(lambda: sink.part.count) == 60 * per_second
+
+
+@pytest.mark.parametrize("grades", [[2003, 2003, 2002, 2002], [2002, 2003, 2003], [2003, 2002, 2003]])
+def test_a_path_of_mixed_grades_carries_what_its_slowest_does(yard, grades):
+    _, sink = yard.pipeline(grades)
+    assert yard.per_minute(lambda: sink.part.count) == 720
+
+
+def test_cargo_moves_at_its_belt_s_speed_and_queues_at_the_end_without_a_gap(yard):
+    belts = yard.belts([2002] * 5)
+    yard.sorter(yard.depot({IRON_ORE: 3}), belts[0])
+    yard.run(31)  # The first is dropped at cell 17 in tick 21, and the belt moves after the sorter.
+    assert fronts(belts[0]) == [17 + 2 * 11]
+    yard.run(600)
+    assert fronts(belts[0]) == [79, 89, 99]
+
+
+def test_a_full_belt_holds_two_cargos_a_tile(yard):
+    belts = yard.belts(7, yard.miner(IRON_ORE, [500] * 8))
+    yard.run(1200)
+    assert held(*belts) == {IRON_ORE: 14}
+
+
+@pytest.mark.parametrize(
+    ("belt", "before", "after"),
+    [(1, [34, 58], [28, 38, 59]), (1, [44], [35, 45]), (1, [31, 41], [32, 42]), (0, [12], [13])],
+    ids=["pushes back", "tries further back", "no free cell at the spot", "too few free cells upstream"],
+)
+def test_an_insertion_needs_a_free_cell_at_the_spot_and_ten_behind(yard, belt, before, after):
+    belts = yard.belts(3)
+    yard.load(belts, [IRON_ORE] * len(before))
+    sorter = yard.sorter(yard.depot(), belts[belt]).part
+    with yard.factory.editing():
+        sorter.stage, sorter.item_id, sorter.count, sorter.picks = Stage.INSERTING, COAL, 1, 1
+        belts[0].part.lane.fronts[:] = before
+    yard.run(1)
+    assert fronts(belts[0]) == after
+
+
+@pytest.mark.parametrize(("run", "inserted"), [(287, True), (288, False)])
+def test_an_insertion_looks_for_room_within_2880_cells(yard, run, inserted):
+    belts = yard.belts(150)
+    yard.load(belts, [IRON_ORE] * run)
+    sorter = yard.sorter(yard.depot(), belts[-2]).part
+    with yard.factory.editing():
+        sorter.stage, sorter.item_id, sorter.count, sorter.picks = Stage.INSERTING, COAL, 1, 1
+        belts[0].part.lane.fronts[:] = range(2976 - 10 * (run - 1), 2977, 10)
+    yard.run(1)
+    assert (sorter.count == 0) is inserted
+
+
+def test_the_through_line_has_priority_over_a_side_load(yard):
+    belts, sink = yard.pipeline([2001] * 6)
+    yard.run(200)
+    side = yard.belts(2, target=(belts[3], 2))
+    yard.load(side, [COAL] * 4)
+    assert yard.per_minute(lambda: sink.part.count) == 360
+    assert held(*side) == {COAL: 4}
+
+
+def test_a_side_load_fills_the_gaps(yard):
+    main = yard.belts(6, yard.miner(IRON_ORE, [500] * 2))
+    yard.belts(2, yard.miner(COAL, [500] * 3), (main[2], 2))
+    depot = yard.depot()
+    yard.sorter(main[-1], depot, 2013)
+    assert yard.per_minute(lambda: held(depot).total()) == 150
+
+
+def test_a_loop_keeps_turning_however_full_it_gets(yard):
+    belts = yard.belts(5)
+    yard.factory.connect(belts[-1].id, 0, belts[0].id, 1)
+    yard.sorter(yard.depot({IRON_ORE: 50}), belts[2], 2013)
+    lane = belts[0].part.lane
+    assert yard.per_minute(lambda: lane.removals) == 360
+    assert held(*belts)[IRON_ORE] == 9
+
+
+def test_an_unwanted_item_at_the_end_blocks_the_path_for_good(yard):
+    belts = yard.belts(3)
+    yard.load(belts, [IRON_ORE, COPPER_ORE, IRON_ORE, IRON_ORE])
+    yard.sorter(belts[-1], yard.machine(SMELTER, 1))
+    yard.run(3600)
+    assert (yard.used(IRON_ORE), held(*belts)) == (1, {COPPER_ORE: 1, IRON_ORE: 2})
+
+
+def test_removing_a_belt_splits_the_path_and_returns_its_cargo(yard):
+    belts = yard.belts(5)
+    yard.load(belts, [IRON_ORE] * 4 + [COAL] * 2 + [COPPER_ORE] * 3)
+    assert yard.factory.remove(belts[2].id) == [(COAL, 1, 0)] * 2
+    assert [lane.belt_ids for lane in yard.factory.belts.lanes()] == [
+        [belt.id for belt in half] for half in (belts[:2], belts[3:])
+    ]
+    assert held(*belts[:2], *belts[3:]) == {IRON_ORE: 4, COPPER_ORE: 3}
+
+
+def test_joining_two_paths_lets_the_cargo_run_on(yard):
+    first, second = yard.belts(2), yard.belts(2)
+    yard.load(first, [COAL] * 3)
+    yard.factory.connect(first[-1].id, 0, second[0].id, 1)
+    yard.run(40)
+    assert (len(yard.factory.belts.paths), held(*second)) == (1, {COAL: 3})

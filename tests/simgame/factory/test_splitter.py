@@ -1,0 +1,46 @@
+import pytest
+
+from tests.simgame.yard import COAL, IRON_ORE, WATER, Yard, held
+
+
+def split(cargo, **settings):
+    yard = Yard()
+    splitter = yard.put(2020, filter_id=settings.pop("filter_id", 0))
+    splitter.part.priority_ports = settings.pop("priority", [])
+    for port, items in cargo.items():
+        yard.load(yard.belts(9, target=(splitter, port)), items)
+    exits = [yard.belts(3, (splitter, port)) for port in range(4) if port not in cargo]
+    yard.run(1000)
+    return [[cargo[0] for cargo in reversed(belts[0].part.lane.cargo)] for belts in exits]
+
+
+def test_outputs_are_served_in_turn():
+    assert [len(items) for items in split({0: [COAL] * 9})] == [3, 3, 3]
+
+
+def test_inputs_are_served_in_turn():
+    assert split({0: [COAL] * 9, 1: [IRON_ORE] * 9, 2: [WATER] * 9}) == [[COAL, IRON_ORE, WATER] * 2]
+
+
+def test_a_priority_output_fills_first():
+    assert [len(items) for items in split({0: [COAL] * 8}, priority=[2])] == [1, 6, 1]
+
+
+def test_a_priority_input_empties_first():
+    assert split({0: [COAL] * 9, 1: [IRON_ORE] * 4, 2: []}, priority=[1]) == [[IRON_ORE] * 4 + [COAL] * 2]
+
+
+def test_a_filtered_item_takes_the_priority_output_alone_and_waits_for_it():
+    assert split({0: [IRON_ORE] + [COAL] * 7 + [IRON_ORE], 1: []}, priority=[2], filter_id=COAL) == [
+        [COAL] * 6,
+        [IRON_ORE],
+    ]
+
+
+@pytest.mark.parametrize("grade", [2001, 2003])
+def test_it_has_no_rate_limit_of_its_own(grade):
+    yard = Yard()
+    splitter, sink = yard.put(2020), yard.put(2106)
+    yard.belts([grade] * 2, (yard.tank(WATER, 10_000), 0), (splitter, 0))
+    yard.belts([grade] * 2, (splitter, 1), (sink, 0))
+    assert yard.per_minute(lambda: held(sink).total()) == {2001: 360, 2003: 1800}[grade]

@@ -1,0 +1,79 @@
+import pytest
+
+from simgame.clock import Actor, Clock, Phase, Story
+
+
+class Logger(Actor):
+    def __init__(self, clock, log, name, order, then=None):
+        self.log, self.name, self.then = log, name, then
+        clock.enrol(self, order)
+
+    def act(self, now):
+        self.log.append((now, self.name))
+        if self.then:
+            self.then(now)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+def test_a_tick_runs_by_phase_then_planet_then_id_whatever_the_order_of_waking(clock):
+    log = []
+    Logger(clock, log, "d", Phase.SORTERS.turn(101, 1))
+    Logger(clock, log, "c", Phase.MINERS.turn(104, 1))
+    Logger(clock, log, "b", Phase.MINERS.turn(102, 9))
+    Logger(clock, log, "a", Phase.MINERS.turn(102, 2))
+    clock.run(50)
+    assert log == [(1, "a"), (1, "b"), (1, "c"), (1, "d")]
+
+
+def test_a_woken_actor_runs_in_this_tick_only_if_its_turn_is_still_to_come(clock):
+    log = []
+    early, late = (Logger(clock, log, name, Phase.MINERS.turn(0, n)) for name, n in (("early", 1), ("late", 3)))
+    clock.run(9)
+    log.clear()
+    Logger(clock, log, "waker", Phase.MINERS.turn(0, 2), lambda now: (clock.wake(early), clock.wake(late)))
+    clock.run(20)
+    assert log == [(10, "waker"), (10, "late"), (11, "early")]
+
+
+def test_a_due_tick_only_moves_earlier(clock):
+    log = []
+    actor = Logger(clock, log, "a", Phase.MINERS.turn())
+    clock.run(1)
+    for tick in (30, 20, 40):
+        clock.wake_at(actor, tick)
+    clock.run(100)
+    assert log == [(1, "a"), (20, "a")]
+
+
+def test_a_beat_is_the_next_multiple(clock):
+    log = []
+    actor = Logger(clock, log, "a", Phase.MINERS.turn(), lambda now: clock.wake_on_beat(actor, 20))
+    clock.run(45)
+    assert [tick for tick, _ in log] == [1, 20, 40]
+
+
+def test_a_dense_clock_wakes_everyone_every_tick():
+    log, clock = [], Clock(dense=True)
+    Logger(clock, log, "a", Phase.MINERS.turn())
+    clock.run(3)
+    assert log == [(1, "a"), (2, "a"), (3, "a")]
+
+
+def test_stories_run_after_the_actors_and_can_stop_a_run(clock):
+    log = []
+
+    def steps(story):
+        while True:
+            log.append((clock.now, "story"))
+            yield story.sleep(clock.now + 10)
+
+    Story(clock, Phase.MECHA.turn(), steps)
+    Logger(clock, log, "actor", Phase.UPGRADES.turn())
+    clock.run(5)
+    clock.run(100, stop_after_story=True)
+    assert log == [(1, "actor"), (1, "story"), (11, "story")]
+    assert clock.now == 11
