@@ -22,7 +22,9 @@ class AdvancedMiner(Miner):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        return cls(list(placement.vein_ids), slot=Slot(maximum=placement.building.slot_capacity, local=Role.SUPPLY))
+        return cls(
+            vein_ids=list(placement.vein_ids), slot=Slot(maximum=placement.building.slot_capacity, local=Role.SUPPLY)
+        )
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         Miner.wire(self, entity, factory)

@@ -9,10 +9,11 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from simgame.clock import Actor, Phase
-from simgame.factory.entity import BELT_INPUTS, BELT_OUTPUT, Entity, IdPool
+from simgame.factory.entity import Entity, IdPool
 from simgame.factory.lane import BELT_CELLS, CARGO_CELLS, Lane, Tap
 from simgame.factory.part import Part, Put, Take
 from simgame.inventory import Cargo
+from simgame.planet.slots import BELT_INPUTS, OUTPUT_SLOT
 from simgame.state import wiring
 
 if TYPE_CHECKING:
@@ -112,7 +113,7 @@ class Belts:
             lane.wire(factory.clock)
         for lane in self.lanes():
             last = factory.entities[lane.belt_ids[-1]]
-            onto = self._neighbour(last, BELT_OUTPUT)
+            onto = self._neighbour(last, OUTPUT_SLOT)
             if onto and isinstance(last.part, Belt) and isinstance(onto.part, Belt):
                 junction = Junction()
                 factory.enrol(junction, Phase.BELTS, last.component_id)
@@ -125,7 +126,7 @@ class Belts:
         while not in_loop and (previous := self._previous(first)):
             first, in_loop = previous, previous is member
         chain = [first]
-        while (after := self._neighbour(chain[-1], BELT_OUTPUT)) and after is not first:
+        while (after := self._neighbour(chain[-1], OUTPUT_SLOT)) and after is not first:
             if self._previous(after) is not chain[-1]:
                 break
             chain.append(after)

@@ -7,16 +7,6 @@ from simgame.factory.part import Part
 from simgame.planet.placement import Placement
 from simgame.state import wiring
 
-BELT_OUTPUT = 0
-BELT_INPUTS = (1, 2, 3)
-"""The main input, then the two sides."""
-BELT_SORTER_SLOTS = range(4, 12)
-SORTER_OUTPUT = 0
-SORTER_INPUT = 1
-STACKED_ON = 14
-"""The slot by which a building stands on the one below."""
-STACKED_UNDER = 15
-
 
 class Link(NamedTuple):
     is_output: bool

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from simgame.clock import Actor, Clock, Phase
 from simgame.factory.belt import Belt, Belts
-from simgame.factory.entity import BELT_SORTER_SLOTS, Entity, IdPool, Link
+from simgame.factory.entity import Entity, IdPool, Link
 from simgame.factory.lane import Lane
 from simgame.factory.nearby import Nearby
 from simgame.factory.part import Part
@@ -24,6 +24,7 @@ from simgame.mecha.research import Research
 from simgame.planet.collision import clear_vegetation
 from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
+from simgame.planet.slots import BELT_SORTER_SLOTS
 from simgame.planet.space import Vec3
 
 _Part = TypeVar("_Part", bound=Part)

@@ -87,7 +87,7 @@ class Accumulator(PowerNode):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        return cls(placement.building.energy_store_j if placement.item_id == FULL_ACCUMULATOR else 0)
+        return cls(energy=placement.building.energy_store_j if placement.item_id == FULL_ACCUMULATOR else 0)
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         PowerNode.wire(self, entity, factory)

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from simgame.catalog import MATRICES, POINTS_PER_ITEM, TECHS, Amounts
 from simgame.clock import Actor, Phase
-from simgame.factory.entity import STACKED_ON, STACKED_UNDER, Entity
+from simgame.factory.entity import Entity
 from simgame.factory.machine import TIME_PER_TICK, Machine
 from simgame.factory.proliferator import EFFECTS, PER_MILLE
 from simgame.inventory import Cargo
 from simgame.mecha.research import Research
+from simgame.planet.slots import STACKED_ON, STACKED_UNDER
 from simgame.state import wiring
 
 if TYPE_CHECKING:

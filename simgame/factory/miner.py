@@ -57,7 +57,7 @@ class Miner(Consumer):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        return cls(list(placement.vein_ids))
+        return cls(vein_ids=list(placement.vein_ids))
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         self.plug_in(entity, factory, Phase.MINERS)

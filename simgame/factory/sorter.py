@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Self
 
 from simgame.clock import Phase
 from simgame.factory.belt import Belt
-from simgame.factory.entity import SORTER_INPUT, SORTER_OUTPUT, Entity
+from simgame.factory.entity import Entity
 from simgame.factory.machine import TIME_PER_TICK, Machine
 from simgame.factory.part import Put, Take
 from simgame.factory.power import Consumer, WorkClock
 from simgame.inventory import Cargo, share
 from simgame.planet.placement import Placement
+from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
 from simgame.state import wiring
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Sorter(Consumer):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        return cls(placement.filter_id)
+        return cls(filter_id=placement.filter_id)
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         self.plug_in(entity, factory, Phase.SORTERS)
@@ -88,7 +89,7 @@ class Sorter(Consumer):
             self.draw(self.work_demand)
 
         self.source_id, self.target_id = (
-            entity.links[slot].other_id if slot in entity.links else 0 for slot in (SORTER_INPUT, SORTER_OUTPUT)
+            entity.links[slot].other_id if slot in entity.links else 0 for slot in (INPUT_SLOT, OUTPUT_SLOT)
         )
         source, target = factory.part(self.source_id), factory.part(self.target_id)
         take = source.outlet(self, placement.input_offset) if source else None

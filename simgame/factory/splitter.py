@@ -30,7 +30,7 @@ class Splitter(Actor, Part):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        return cls(placement.filter_id)
+        return cls(filter_id=placement.filter_id)
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         factory.enrol(self, Phase.SPLITTERS, entity.component_id)

@@ -80,7 +80,7 @@ class Station(Consumer):
     @classmethod
     def new(cls, placement: Placement) -> Self:
         building = placement.building
-        return cls([Slot() for _ in range(building.storage_slots)], charge_limit=building.work_j_per_tick)
+        return cls(slots=[Slot() for _ in range(building.storage_slots)], charge_limit=building.work_j_per_tick)
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         self.plug_in(entity, factory, Phase.STATIONS)

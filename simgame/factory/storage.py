@@ -6,10 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from simgame.clock import Actor
-from simgame.factory.entity import STACKED_ON, STACKED_UNDER, Entity
+from simgame.factory.entity import Entity
 from simgame.factory.part import Part, Put, Take, Waiters
 from simgame.inventory import Cargo, Inventory, share
 from simgame.planet.placement import Placement
+from simgame.planet.slots import STACKED_ON, STACKED_UNDER
 from simgame.state import wiring
 
 if TYPE_CHECKING:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from simgame.catalog import ITEMS
 from simgame.clock import Actor, Phase
 from simgame.factory.belt import port_taps
-from simgame.factory.entity import STACKED_UNDER, Entity
+from simgame.factory.entity import Entity
 from simgame.factory.lane import Tap
 from simgame.factory.part import Part
 from simgame.inventory import Cargo, share
+from simgame.planet.slots import STACKED_UNDER
 from simgame.state import wiring
 
 if TYPE_CHECKING:

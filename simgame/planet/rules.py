@@ -8,12 +8,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
+from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
 from simgame.planet.space import Vec3
-
-OUTPUT_SLOT, INPUT_SLOT = 0, 1
-"""Of belts and of sorters."""
-ANY_SORTER_SLOT = -1
-"""On a belt."""
 
 
 class Standing(Protocol):

@@ -15,10 +15,10 @@ from simgame.catalog import Kind
 from simgame.planet import grid
 from simgame.planet.collision import LONGEST_SORTER, REACH, first_collision, neighbours
 from simgame.planet.placement import Placement
-from simgame.planet.rules import ANY_SORTER_SLOT, Builder, Condition, Joint, Layout, Site, Standing, Unplaceable
+from simgame.planet.rules import Builder, Condition, Joint, Layout, Site, Standing, Unplaceable
+from simgame.planet.slots import ANY_SORTER_SLOT, BELT_SORTER_SLOTS
 from simgame.planet.space import Frame, Vec3, add, distance, dot, length, rounded, scale, sub, yaw_of
 
-BELT_SORTER_SLOTS = range(4, 12)
 CELLS_PER_BELT = 20
 
 

@@ -11,7 +11,8 @@ from simgame.catalog import Kind
 from simgame.factory.entity import Entity
 from simgame.planet import grid
 from simgame.planet.belts import Port, Terminal, check_route, free_ports, grid_route
-from simgame.planet.rules import INPUT_SLOT, OUTPUT_SLOT, Condition, Joint, Layout, Unplaceable
+from simgame.planet.rules import Condition, Joint, Layout, Unplaceable
+from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
 from simgame.planet.space import Frame, Vec3, yaw_of
 
 MOST_POINTS = 255

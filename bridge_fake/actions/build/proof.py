@@ -1,11 +1,12 @@
 """Whether what stands is what was planned."""
 
-from simgame.factory.entity import BELT_INPUTS, BELT_SORTER_SLOTS, Entity
+from simgame.factory.entity import Entity
 from simgame.factory.factory import Factory
 from simgame.factory.miner import Miner
 from simgame.factory.sorter import Sorter
 from simgame.planet.placement import Placement
-from simgame.planet.rules import ANY_SORTER_SLOT, Joint, Layout
+from simgame.planet.rules import Joint, Layout
+from simgame.planet.slots import ANY_SORTER_SLOT, BELT_INPUTS, BELT_SORTER_SLOTS
 
 _TOLERANCE = 0.3
 

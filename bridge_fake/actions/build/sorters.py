@@ -9,7 +9,8 @@ from bridge_fake.reads.common import vector
 from simgame.catalog import Kind
 from simgame.factory.entity import Entity
 from simgame.factory.factory import Factory
-from simgame.planet.rules import OUTPUT_SLOT, Condition, Layout
+from simgame.planet.rules import Condition, Layout
+from simgame.planet.slots import OUTPUT_SLOT
 from simgame.planet.sorters import SorterFitter, free_ends
 
 BASIC_SORTERS = (2011, 2012)
