@@ -6,7 +6,7 @@ declared with `wiring()`, point at neighbours or cache what follows from the sta
 
 from dataclasses import field, fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -27,11 +27,12 @@ def _record_type(cls: type) -> type[msgspec.Struct]:
 
 def to_record(state: object) -> Record:
     """A copy of an object's saved state, made of built-in types."""
-    names = _record_type(type(state)).__struct_fields__
+    cls: type = type(state)
+    names = _record_type(cls).__struct_fields__
     record: Record = msgspec.to_builtins({name: getattr(state, name) for name in names}, str_keys=True)
     return record
 
 
 def from_record(cls: type[_State], record: Record) -> _State:
     """The object that a record was made from, not yet wired. Raises `msgspec.ValidationError` on a wrong record."""
-    return cls(*msgspec.structs.astuple(msgspec.convert(record, _record_type(cls), str_keys=True)))
+    return cls(*msgspec.structs.astuple(msgspec.convert(record, _record_type(cast(type, cls)), str_keys=True)))
