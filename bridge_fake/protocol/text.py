@@ -4,6 +4,7 @@ import math
 from ctypes import c_float
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 
 def to_float32(value: float) -> float:
@@ -23,6 +24,7 @@ def general(value: float, digits: int) -> str:
     return "%.*G" % (digits, value)  # noqa: UP031 - twice as fast as a nested format
 
 
+@lru_cache(maxsize=1 << 16)  # Each coordinate is printed for a hash, and again for the reply.
 def float32_text(value: float) -> str:
     """Round-trip text of a 32-bit float: 7 digits if they read back as the same value, else 9."""
     value = to_float32(value)

@@ -97,7 +97,7 @@ def view(entity: Entity, kind: FactoryComponentKind) -> View:
     return shown
 
 
-def _recipe_work(machine: Machine) -> View:
+def _machine(machine: Machine, entity: Entity) -> View:
     buffers = []
     if recipe := machine.recipe:
         for (item_id, _), count, inc in zip(recipe.inputs, machine.inputs, machine.input_inc, strict=True):
@@ -113,8 +113,8 @@ def _recipe_work(machine: Machine) -> View:
     )
 
 
-def _assembler(machine: Machine, _: Entity) -> View:
-    return _recipe_work(machine) | View(force_acceleration_mode=machine.prefers_speed)
+def _assembler(machine: Machine, entity: Entity) -> View:
+    return _machine(machine, entity) | View(force_acceleration_mode=machine.prefers_speed)
 
 
 def _miner(miner: Miner, entity: Entity) -> View:
@@ -168,6 +168,7 @@ def _built(object_id: int) -> int | None:
 VIEWS: dict[FactoryComponentKind, Callable[[Any, Entity], View]] = {
     FactoryComponentKind.ASSEMBLER: _assembler,
     FactoryComponentKind.INSERTER: _inserter,
+    FactoryComponentKind.LAB: _machine,
     FactoryComponentKind.MINER: _miner,
     FactoryComponentKind.POWER_GENERATOR: _generator,
     FactoryComponentKind.STORAGE: _storage,

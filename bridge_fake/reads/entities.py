@@ -27,13 +27,13 @@ from bridge_fake.protocol.vocabulary import FactoryComponentKind, FactoryObjectK
 from bridge_fake.reads.common import recipe_name, vector, word
 from bridge_fake.reads.components import View, component_kind, view
 from bridge_fake.reads.entity_hashes import add_hashes
+from simgame import star
 from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory
 from simgame.planet.placement import Placement
 from simgame.planet.space import Frame
 
 MAX_MATERIAL_OBJECTS = 256
-PLANETS_OF_THE_HOME_STAR = 4
 _LOWEST_INT32 = -(1 << 31)
 ENTITY, PREBUILD = FactoryObjectKind.ENTITY, FactoryObjectKind.PREBUILD
 
@@ -119,8 +119,7 @@ def _star_session(call: Call, planet_id: int) -> Session:
     session = local_session(call)
     if planet_id <= 0:
         raise invalid("planetId must be positive.")
-    star, place = divmod(planet_id, 100)
-    if star != local_id // 100 or not 1 <= place <= PLANETS_OF_THE_HOME_STAR:
+    if planet_id not in star.POSITIONS:
         raise Refused(ErrorCode.STALE_STATE, False, f"Planet {planet_id} is not of this star.", "Name one that is.")
     if planet_id not in session.world.factories:
         raise Refused(ErrorCode.BRIDGE_NOT_READY, True, f"Planet {planet_id} has no factory yet.", "Go there first.")

@@ -10,7 +10,6 @@ from bridge_fake.protocol.vocabulary import FactoryComponentKind
 _STATE, _CONFIGURATION, _ENDPOINT = map(
     canonical_text, ("factory-v1", "factory-configuration-v1", "factory-endpoint-v1")
 )
-_single = lru_cache(maxsize=1 << 16)(single)
 _repeated_text = lru_cache(maxsize=1024, typed=True)(canonical_text)
 
 
@@ -18,9 +17,9 @@ def add_hashes(shown: FactoryEntitySnapshot) -> None:
     at, turn = shown.position, shown.rotation
     identity = canonical_text(
         *(shown.session_id, shown.planet_id, shown.object_id, shown.object_kind, shown.item_id, shown.component_kind),
-        *map(_single, (at.x, at.y, at.z)),
+        *map(single, (at.x, at.y, at.z)),
     )
-    rotation = canonical_text(*map(_single, (turn.x, turn.y, turn.z, turn.w)))
+    rotation = canonical_text(*map(single, (turn.x, turn.y, turn.z, turn.w)))
     targets = (shown.pick_target_object_id, shown.insert_target_object_id, shown.filter_item_id)
     activity = _repeated_text(
         *(shown.recipe_id, shown.is_working, shown.progress, shown.progress_required, shown.power_network_id),

@@ -1,5 +1,6 @@
 import pytest
 
+from simgame.catalog import RECIPES
 from tests.bridge_fake.factories import ASSEMBLER, INGOT, ORE, POLE, SMELT_IRON, SMELTER, build, plan, smelting
 from tests.bridge_fake.support import refused
 
@@ -78,3 +79,12 @@ def test_the_commit_is_refused_once_ore_has_arrived_or_the_machine_is_gone(bridg
     bridge.world.factory.remove(2)
     with refused("INVALID_ENTITY", retryable=False):
         bridge.commit(offer)
+
+
+def test_a_lab_takes_a_matrix_recipe_and_is_not_an_assembler(bridge):
+    lab, blue_matrix = 2901, 9
+    bridge.world.research.grant([RECIPES[blue_matrix].unlock_tech], 0)
+    bridge.commit(prepare(bridge, build(bridge.world, lab).id, recipe_id=blue_matrix))
+    shown = bridge.call("inspect_factory_entity", object_id=1)
+    assert (shown.recipe_id, len(shown.buffers), shown.force_acceleration_mode) == (blue_matrix, 3, None)
+    assert bridge.call("list_assemblers").assemblers == []

@@ -1,6 +1,8 @@
 import pytest
 
 from bridge_fake.protocol.hashing import single, state_hash
+from simgame.catalog import BUILDINGS
+from simgame.factory.parts import is_simulated
 from simgame.planet.planet import Planet
 from simgame.save import snapshot
 from simgame.world import World
@@ -229,3 +231,17 @@ def test_the_power_summary_leaves_out_uncovered_consumers(bridge):
     assert summary.total_energy_served == summary.total_energy_generated == 5000
     assert (busy.consumer_count, busy.generator_count, busy.consumer_ratio, busy.generator_ratio) == (1, 1, 5 / 6, 1)
     assert (empty.network_id, empty.node_count, empty.generator_ratio) == (2, 1, 0)
+
+
+def test_every_building_that_can_stand_can_be_listed(bridge):
+    item_ids = list(filter(is_simulated, BUILDINGS))
+    with bridge.world.factory.editing():
+        for number, item_id in enumerate(item_ids):
+            build(bridge.world, item_id, 4 * number)
+            plan(bridge.world, item_id, 4 * number, 20)
+    bridge.advance(2)
+    listed = bridge.call("list_factory_entities", limit=100, object_kind="entity").entities
+    assert [each.item_id for each in listed] == item_ids
+    tanks = bridge.call("list_factory_entities", item_id=2106).entities
+    assert [each.component_kind for each in tanks] == ["tank", "other"]
+    assert bridge.call("get_power_summary").total_energy_capacity > 0
