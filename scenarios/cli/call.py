@@ -29,6 +29,7 @@ def call(
         raise unknown("method", method, BY_NAME)
     try:
         members = json.loads(sys.stdin.buffer.read() if payload == "-" else payload)
+        output.as_json(members).encode()  # Half of a surrogate pair parses, but cannot be sent.
     except (ValueError, RecursionError) as error:
         raise BadInput(f"the payload is not JSON: {error}") from None
     if not isinstance(members, dict):

@@ -21,6 +21,13 @@ MAX_PROBLEMS_SHOWN = 10
 
 _TAG = "tag:yaml.org,2002:"
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
+_LOOKALIKES = {
+    "\t": "indent with spaces, not tabs",
+    "\u00a0": "replace the no-break space near here with a plain one",
+    "\u3000": "replace the full-width space near here with a plain one",
+    "\uff1a": "replace the full-width colon near here with ': '",
+    "\uff0c": "replace the full-width comma near here with ','",
+}
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -90,7 +97,7 @@ def parse(content: bytes, origin: str) -> Document:
             raise BadInput(f"{origin}:1: the file is empty; begin with 'world:' or 'steps:'")
         document.data = _Builder(yaml, document).value(root, (), root)
     except MarkedYAMLError as error:
-        raise BadInput(_syntax_message(origin, error)) from None
+        raise BadInput(_syntax_message(origin, error, content)) from None
     except ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
         raise BadInput(f"{origin}:{line}: this is not UTF-8 text ({error.reason}); save the file as UTF-8") from None
@@ -101,10 +108,12 @@ def parse(content: bytes, origin: str) -> Document:
     return document
 
 
-def _syntax_message(origin: str, error: MarkedYAMLError) -> str:
+def _syntax_message(origin: str, error: MarkedYAMLError, content: bytes) -> str:
     context = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-    tabs = "; indent with spaces, not tabs" if "'\\t'" in error.problem else ""
-    return f"{origin}:{error.problem_mark.line + 1}: not valid YAML: {error.problem}{context}{tabs}"
+    line = error.problem_mark.line + 1
+    near = b"".join(content.splitlines()[max(0, line - 2) : line])
+    hints = "".join(f"; {hint}" for character, hint in _LOOKALIKES.items() if character.encode() in near)
+    return f"{origin}:{line}: not valid YAML: {error.problem}{context}{hints}"
 
 
 @dataclass(slots=True)
@@ -117,6 +126,13 @@ class _Builder:
 
     def refusal(self, node: Node, cause: str) -> BadInput:
         return BadInput(f"{self.document.origin}:{node.start_mark.line + 1}: {cause}")
+
+    def text(self, node: Node) -> str:
+        """JSON writes a character beyond U+FFFF as two escapes. Half of such a pair could be neither sent nor shown."""
+        try:
+            return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeError:
+            raise self.refusal(node, "this text has an escape that is only half of a character") from None
 
     def value(self, node: Node, where: Where, start: Node, depth: int = 0) -> object:
         self.count += 1
@@ -131,7 +147,7 @@ class _Builder:
         if isinstance(node, SequenceNode) and kind == "seq":
             return [self.value(child, (*where, index), child, depth + 1) for index, child in enumerate(node.value)]
         if isinstance(node.value, str) and kind in ("str", "timestamp"):
-            return node.value
+            return self.text(node)
         if isinstance(node.value, str) and kind in ("int", "float", "bool", "null"):
             try:
                 return self.yaml.constructor.construct_object(node)
@@ -145,11 +161,11 @@ class _Builder:
         for key, child in node.value:
             if not isinstance(key.value, str):
                 raise self.refusal(key, "a key must be a word or a number")
-            if key.value in own:
-                first = self.document.lines[*where, key.value]
-                raise self.refusal(key, f"{key.value!r} is given twice; the first is on line {first}")
+            if (name := self.text(key)) in own:
+                first = self.document.lines[*where, name]
+                raise self.refusal(key, f"{name!r} is given twice; the first is on line {first}")
             if key.tag != _TAG + "merge":
-                own[key.value] = self.value(child, (*where, key.value), key, depth)
+                own[name] = self.value(child, (*where, name), key, depth)
                 continue
             bases = self.value(child, (*where, "<<"), key, depth)
             for base in bases if isinstance(bases, list) else [bases]:

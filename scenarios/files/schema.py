@@ -7,7 +7,8 @@ from pydantic.alias_generators import to_snake
 
 from bridge_fake.core.settings import Settings
 from scenarios.errors import BadInput
-from scenarios.files.spec import Spec, Ticks
+from scenarios.files.names import slug
+from scenarios.files.spec import Entries, Spec, Ticks
 from scenarios.world.layout import WorldSpec
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class SessionSpec(Spec):
 
     @classmethod
     def expand(cls, data: object) -> object:
-        return {"start": data} if isinstance(data, str) else data
+        return {"start": slug(data)} if isinstance(data, str) else data
 
 
 class WorldFile(Spec):
@@ -51,7 +52,7 @@ class WorldFile(Spec):
     warm_up: Ticks | None = Field(None, description="The same as world.warm_up")
     plugin: PluginSpec = Field(default_factory=PluginSpec)
     session: SessionSpec = Field(default_factory=SessionSpec)
-    steps: list[AnyStep] = Field([], max_length=MAX_STEPS)
+    steps: Entries[AnyStep] = Field([], max_length=MAX_STEPS)
 
     @classmethod
     def expand(cls, data: object) -> object:

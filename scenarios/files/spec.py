@@ -1,13 +1,14 @@
 """What every part of a file is made from: a mapping that knows its keys, and the kinds of value that recur."""
 
 from functools import cache
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    FailFast,
     Field,
     GetJsonSchemaHandler,
     PlainValidator,
@@ -101,6 +102,9 @@ def building_of(*kinds: Kind, what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+_Entry = TypeVar("_Entry")
+Entries = Annotated[list[_Entry], FailFast()]
+"""Checking stops at the first bad entry, since looking for the nearest word to each of thousands would be slow."""
 Whole = Annotated[int, BeforeValidator(_not_bool)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_bool)]
 Count = Annotated[int, Field(ge=1, le=2_000_000_000), BeforeValidator(_not_bool)]

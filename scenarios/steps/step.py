@@ -64,11 +64,11 @@ class Step(Spec):
         """Raises `Unmet` unless the step ends as it says."""
         for ticks_left in stage.player.routine.moments(self.eventually):
             try:
-                return self._play_once(stage)
+                self._play_once(stage)
+                break
             except Unmet:
                 if not ticks_left:
                     raise
-        return None
 
     def _play_once(self, stage: Stage) -> None:
         ending, detail, reply = self._attempt(stage)

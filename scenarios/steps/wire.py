@@ -65,7 +65,7 @@ def call(stage: Stage, it: Call) -> Reply:
 @verb
 def frame(stage: Stage, text: str) -> Reply:
     """Any text as one frame, after a good handshake. The reply is the whole envelope."""
-    reply = stage.player.routine.client.exchange(text.encode(errors="surrogatepass"))
+    reply = stage.player.routine.client.exchange(text.encode())
     if reply is None:
         raise BridgeUnavailable("no reply came")
     envelope: JsonValue = json.loads(reply)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from scenarios.errors import Where
-from scenarios.files.spec import Spec, Ticks, Whole
+from scenarios.files.spec import Entries, Spec, Ticks, Whole
 from scenarios.world.belts import BeltSpec
 from scenarios.world.buildings import BuildingSpec
 from scenarios.world.player import PlayerSpec
@@ -32,10 +32,10 @@ class WorldSpec(Spec):
     terrain: Literal["flat", "generated"] | None = Field(None, description="Default: flat if anything is listed")
     techs: Techs = Field([])
     player: PlayerSpec = Field(default_factory=PlayerSpec)
-    veins: list[VeinsSpec] = Field([], max_length=MAX_VEIN_GROUPS)
-    buildings: list[BuildingSpec] = Field([])
-    belts: list[BeltSpec] = Field([])
-    sorters: list[SorterSpec] = Field([])
+    veins: Entries[VeinsSpec] = Field([], max_length=MAX_VEIN_GROUPS)
+    buildings: Entries[BuildingSpec] = Field([])
+    belts: Entries[BeltSpec] = Field([])
+    sorters: Entries[SorterSpec] = Field([])
     warm_up: Ticks = Field(0, description="Start this many ticks in")
 
     @property

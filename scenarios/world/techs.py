@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from scenarios.errors import BadInput
-from scenarios.files.names import Named
-from scenarios.files.spec import TechId
+from scenarios.files.names import Named, slug
+from scenarios.files.spec import Entries, TechId
 from simgame.catalog import TECHS
 from simgame.mecha.research import prerequisites
 
@@ -15,12 +15,12 @@ from simgame.mecha.research import prerequisites
 def _all_or_a_list(value: object) -> object:
     if not isinstance(value, str):
         return value
-    if value.strip().lower() != "all":
+    if slug(value) != "all":
         raise BadInput(f"expected 'all' or a list such as [electromagnetism], not {value!r:.60}")
     return [tech.id for tech in TECHS.values() if not tech.obsolete]
 
 
-Techs = Annotated[list[TechId], BeforeValidator(_all_or_a_list, json_schema_input_type=Literal["all"] | list[Named])]
+Techs = Annotated[Entries[TechId], BeforeValidator(_all_or_a_list, json_schema_input_type=Literal["all"] | list[Named])]
 
 
 def with_prerequisites(tech_ids: Iterable[int]) -> list[int]:

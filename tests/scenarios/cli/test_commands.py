@@ -61,6 +61,7 @@ def test_run_lists_the_bundled_scenarios(spheresim):
         (["serve", "--", "./no-such-program"], "cannot run './no-such-program'"),
         (["call", "get_status"], "did you mean 'get_bridge_status'?"),
         (["call", "get_bridge_status", "{a}"], "not JSON"),
+        (["call", "get_bridge_status", r'{"a": "\ud800"}'], "not JSON"),
         (["call", "get_bridge_status", "[]"], "must be a JSON object"),
         (["call", "get_bridge_status"], "no running game"),
         (["ctl", "advance", "1"], "no fake is serving"),

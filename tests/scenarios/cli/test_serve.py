@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from bridge_fake.client import find_descriptor
+from scenarios.cli import serve
 
 SPHERESIM = [sys.executable, "-c", "from scenarios.cli import main; main()"]
 
@@ -73,3 +74,12 @@ def test_a_signal_in_the_middle_of_a_run_leaves_nothing(number):
                 run.kill()
         assert (run.returncode, list(Path(folder).iterdir())) == (128 + number, [])
     assert is_gone(game.process_id)
+
+
+@pytest.mark.parametrize("on_a_terminal", [False, True])
+def test_a_command_that_ignores_sigterm_is_killed(spheresim, monkeypatch, on_a_terminal):
+    monkeypatch.setattr(serve, "_GRACE_SECONDS", 0.2)
+    monkeypatch.setattr(os, "isatty", lambda _: on_a_terminal)
+    script = 'trap "" TERM; echo $$; sleep 0.2; kill -TERM $PPID; exec sleep 100'
+    status, out, _ = spheresim("serve", "--", "sh", "-c", script)
+    assert (status, is_gone(int(out))) == (128 + signal.SIGTERM, True)

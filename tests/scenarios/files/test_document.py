@@ -48,12 +48,15 @@ def test_a_value_that_is_left_out_has_the_line_of_what_would_hold_it():
         ("# nothing\n", "f.yaml:1: the file is empty"),
         ("a: 1\nb: 2\na: 3", "f.yaml:3: 'a' is given twice; the first is on line 1"),
         ("a:\n\tb: 1", "indent with spaces"),
+        ("a:\u00a01\nb: 2", "no-break space"),
+        ("a\uff1a1\nb: 2", "full-width colon"),
         ("a: [1\nb: 2", "f.yaml:2: not valid YAML"),
         ("a: 1\n---\nb: 2", "expected a single document"),
         ("a: *nowhere", "undefined alias"),
         ("a: 1\nb: 铁块".encode("gbk"), "f.yaml:2: this is not UTF-8 text"),
         ("a: !!python/object/apply:print [1]", "plain data only"),
         ("a: !!int many", "'many' is not a usable int"),
+        (r'a: "\ud800"', "half of a character"),
         ("[1]: 2", "a key must be a word"),
         ("<<: 5", "merges mappings only"),
         ("%YAML 1.7\n---\na: 1", "not valid YAML"),
@@ -66,3 +69,7 @@ def test_a_value_that_is_left_out_has_the_line_of_what_would_hold_it():
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
     assert message in complaint(parse, content)
+
+
+def test_a_file_that_cannot_be_opened_is_bad_input(tmp_path):
+    assert "cannot be read: Is a directory" in complaint(document.read_bytes, tmp_path)

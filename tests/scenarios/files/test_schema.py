@@ -45,7 +45,7 @@ def test_a_mistake_is_named_with_its_place(text, message):
     assert message in complaint(source, text)
 
 
-def test_every_mistake_in_a_file_is_reported_at_once():
+def test_mistakes_under_different_keys_are_reported_at_once():
     message = complaint(source, "world:\n  seed: -1\n  techs: [magic]")
     assert [line.split(": ")[0] for line in message.splitlines()] == ["f.yaml:2", "f.yaml:3"]
 

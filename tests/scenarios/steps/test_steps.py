@@ -68,6 +68,10 @@ CASES = {
 - count: {item: conveyor-belt-mk-i}
   expect: {count: 18}
 """,
+    "a belt cannot end on a depot": """
+- belt: {from: [6, 8], to: box}
+  refused: BUILD_CONNECTION_INVALID
+""",
     "a sorter that fits nowhere": """
 - belt: {name: lane, from: [2, 12], to: [6, 12]}
 - sorter: {from: box, to: lane}
