@@ -4,7 +4,7 @@ A mechanism is a dataclass. Its constructor's fields are the state, and hold pla
 declared with `wiring()`, point at neighbours or cache what follows from the state, and are set again after a load.
 """
 
-from dataclasses import field, fields
+from dataclasses import MISSING, Field, field, fields
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -20,9 +20,15 @@ def wiring() -> Any:
 
 @cache
 def _record_type(cls: type) -> type[msgspec.Struct]:
-    return msgspec.defstruct(
-        cls.__name__, [(each.name, each.type) for each in fields(cls) if each.init], forbid_unknown_fields=True
-    )
+    """A field that has a default may be missing, so adding one needs no new save format."""
+    members = [(each.name, each.type, _default(each)) for each in fields(cls) if each.init]
+    return msgspec.defstruct(cls.__name__, members, forbid_unknown_fields=True)
+
+
+def _default(member: Field[Any]) -> Any:
+    if member.default_factory is not MISSING:
+        return msgspec.field(default_factory=member.default_factory)
+    return msgspec.NODEFAULT if member.default is MISSING else member.default
 
 
 def to_record(state: object) -> Record:
