@@ -1,13 +1,11 @@
 """A whole file. A scenario is a world file with `steps`."""
 
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, model_validator
-from pydantic.alias_generators import to_snake
 
-from bridge_fake.core.settings import Settings
 from scenarios.errors import BadInput
-from scenarios.files.names import slug
+from scenarios.files.session import PluginSpec, SessionSpec
 from scenarios.files.spec import Entries, Spec, Ticks
 from scenarios.world.layout import WorldSpec
 
@@ -18,29 +16,6 @@ else:
 
 FORMAT = 1
 MAX_STEPS = 10_000
-
-
-class PluginSpec(Spec, Settings):
-    """The Plugin's settings. They have their real defaults, except that writes are on."""
-
-    allow_writes: bool = True
-
-    @classmethod
-    def expand(cls, data: object) -> object:
-        """Takes the spelling of the Plugin's own configuration file, too."""
-        return {to_snake(key): value for key, value in data.items()} if isinstance(data, dict) else data
-
-
-class SessionSpec(Spec):
-    """Where the game is at the start."""
-
-    start: Literal["owned", "unowned", "menu"] = "owned"
-
-    short_form = ("string",)
-
-    @classmethod
-    def expand(cls, data: object) -> object:
-        return {"start": slug(data)} if isinstance(data, str) else data
 
 
 class WorldFile(Spec):
