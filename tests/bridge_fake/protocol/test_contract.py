@@ -11,7 +11,7 @@ from tests.bridge_fake.protocol import schema
 REFERENCE = Path(__file__).parents[4] / "shared" / "reference"
 needs_reference = pytest.mark.skipif(not REFERENCE.is_dir(), reason="the reference is not beside this checkout")
 VOCABULARIES = [
-    name for name, value in vars(vocabulary).items() if getattr(value, "__module__", "") == vocabulary.__name__
+    name for name, value in vars(vocabulary).items() if getattr(value, "__module__", "").startswith(vocabulary.__name__)
 ]
 
 
@@ -57,7 +57,8 @@ def test_each_of_the_64_methods_is_a_constant_named_after_it():
 @needs_reference
 @pytest.mark.parametrize("name", VOCABULARIES)
 def test_a_vocabulary_has_the_words_of_the_reference(name):
-    assert list(getattr(vocabulary, name)) == contract("constants")[name + "s"]
+    plural = name[:-1] + "ies" if name.endswith("y") else name + "es" if name.endswith("s") else name + "s"
+    assert list(getattr(vocabulary, name)) == contract("constants")[plural]
 
 
 @needs_reference

@@ -1,0 +1,216 @@
+"""Actions, the player and resources."""
+
+from enum import StrEnum
+
+
+class NormalActionKind(StrEnum):
+    """Actions inside a world."""
+
+    MOVE = "move"
+    INTERPLANETARY_FLIGHT = "interplanetary-flight"
+    HARVEST = "harvest"
+    HANDCRAFT = "handcraft"
+    SELECT_RESEARCH = "select-research"
+    BUILD = "build"
+    DISMANTLE = "dismantle"
+    UPGRADE = "upgrade"
+    BLUEPRINT_BUILD = "blueprint-build"
+    CANCEL_BLUEPRINT_BUILD = "cancel-blueprint-build"
+    TRANSFER = "transfer"
+    LOGISTICS_STATION_FLEET_TRANSFER = "logistics-station-fleet-transfer"
+    CONFIGURE_BUILDING = "configure-building"
+    REFUEL = "refuel"
+    SAVE = "save"
+    RECONCILE_QUARANTINE = "reconcile-quarantine"
+    USER_SAVE_IMPORT = "user-save-import"
+
+
+class NormalActionState(StrEnum):
+    """The states of such an action."""
+
+    RESERVED = "reserved"
+    QUEUED = "queued"
+    EXECUTING = "executing"
+    WAITING_FOR_GAME = "waiting_for_game"
+    COMPLETED = "completed"
+    ACTION_FAILED = "action_failed"
+    RECOVERY_REQUIRED = "recovery_required"
+    OUTCOME_UNKNOWN = "outcome_unknown"
+
+
+class NormalBuildKind(StrEnum):
+    """What a build places: a building, a miner, a belt or a sorter."""
+
+    CORE = "core"
+    RESOURCE = "resource"
+    BELT = "belt"
+    INSERTER = "inserter"
+
+
+class TransferDirection(StrEnum):
+    """Which way items move between the mecha and a depot."""
+
+    PLAYER_TO_STORAGE = "player-to-storage"
+    STORAGE_TO_PLAYER = "storage-to-player"
+
+
+class BuildingConfigurationMode(StrEnum):
+    """Which setting of a building is changed."""
+
+    PRODUCTION = "production"
+    RESEARCH = "research"
+    SORTER_FILTER = "sorter-filter"
+    STORAGE_CAPACITY = "storage-capacity"
+    LOGISTICS_STATION_STORAGE = "logistics-station-storage"
+    LOGISTICS_STATION_BELT = "logistics-station-belt"
+    LOGISTICS_STATION_CHARGE = "logistics-station-charge"
+
+
+class BeltPathMode(StrEnum):
+    """How the points of a belt are chosen."""
+
+    NATIVE_BOUNDED_ROUTE_PREVIEW = "native_bounded_route_preview"
+    NATIVE_GRID = "native_grid"
+    NATIVE_GEODESIC = "native_geodesic"
+    NATIVE_ELEVATED_GRID = "native_elevated_grid"
+
+
+class MovementFailureKind(StrEnum):
+    """Why a move was given up."""
+
+    POSITION_STALLED = "position_stalled"
+    ROUTE_STALLED = "route_stalled"
+    BOUNDED_TIMEOUT = "bounded_timeout"
+
+
+class ItemBudgetDirection(StrEnum):
+    """What a plan does with an item."""
+
+    INPUT = "input"
+    OUTPUT = "output"
+    RESEARCH_CONSUMPTION = "research-consumption"
+    CONSTRUCTION_CONSUMPTION = "construction-consumption"
+    PLAYER_TO_MECHA_FUEL = "player-to-mecha-fuel"
+    PLAYER_TO_STORAGE = "player-to-storage"
+    STORAGE_TO_PLAYER = "storage-to-player"
+    PLAYER_TO_STATION = "player-to-station"
+    STATION_TO_PLAYER = "station-to-player"
+    DISMANTLE_RECOVERY = "dismantle-recovery"
+    CONSUME = "consume"
+    UPGRADE_REFUND = "upgrade-refund"
+    PREVIEW_CONSTRUCTION_CONSUMPTION = "preview-construction-consumption"
+
+
+class ResourceNodeKind(StrEnum):
+    """What can be harvested."""
+
+    VEIN = "vein"
+    VEGETATION = "vegetation"
+
+
+class MovementState(StrEnum):
+    """How the mecha moves."""
+
+    WALK = "Walk"
+    DRIFT = "Drift"
+    FLY = "Fly"
+    SAIL = "Sail"
+
+
+class DependencyNodeKind(StrEnum):
+    """The nodes of the recipe graph."""
+
+    ITEM = "item"
+    RECIPE = "recipe"
+
+
+class ShoreRisk(StrEnum):
+    """Whether a move may cross water."""
+
+    DETECTED = "detected"
+    NOT_DETECTED = "not_detected"
+    UNKNOWN = "unknown"
+
+
+class SurfacePreviewReasonCode(StrEnum):
+    """Why the ground along a move was not sampled."""
+
+    SURFACE_SCENE_UNAVAILABLE = "surface_scene_unavailable"
+    SURFACE_SPAN_OUTSIDE_BOUNDED_PREVIEW = "surface_span_outside_bounded_preview"
+
+
+class SurfacePreviewState(StrEnum):
+    """How much of the ground along a move was sampled."""
+
+    UNAVAILABLE = "unavailable"
+    PARTIAL = "partial"
+    OBSERVED = "observed"
+
+
+class LogisticsStationFleetTransferDirection(StrEnum):
+    """Which way drones or vessels move between the mecha and a station."""
+
+    PLAYER_TO_STATION = "player-to-station"
+    STATION_TO_PLAYER = "station-to-player"
+
+
+class StorageConfigurationOperation(StrEnum):
+    """What is done to a depot's bans and filters."""
+
+    SET_BANS = "set-bans"
+    LOCK_OCCUPIED = "lock-occupied"
+    FILTER_EMPTY_OR_MATCHING = "filter-empty-or-matching"
+    CLEAR_FILTERS = "clear-filters"
+
+
+class LogisticsStorageLogic(StrEnum):
+    """What a station's slot is to do, as a request spells it."""
+
+    NONE = "none"
+    SUPPLY = "supply"
+    DEMAND = "demand"
+
+
+class PreviewBuildKind(StrEnum):
+    """Builds that are only looked at, and never get a token."""
+
+    BELT_ENDPOINT_PREVIEW = "belt_endpoint_preview"
+    BELT_ROUTE_PREVIEW = "belt_route_preview"
+
+
+class InserterAttachmentMode(StrEnum):
+    """How a sorter's two ends were found."""
+
+    EXACT_SLOTS = "exact_slots"
+    NATIVE_SINGLE_BELT_SEGMENT = "native_single_belt_segment"
+    NATIVE_TWO_BELT_SEGMENTS = "native_two_belt_segments"
+    READ_ONLY_PLANNED_BELT_EXACT_SLOTS = "read_only_planned_belt_exact_slots"
+
+
+class BeltNativeValidationMode(StrEnum):
+    """How much of a belt plan the game checked."""
+
+    FULL_PATH_STAGE1 = "full_path_stage1"
+    FULL_PATH_STAGE1_AND_JOINT_ALL_OBJECTS = "full_path_stage1_and_joint_all_objects"
+
+
+class BeltBindingMode(StrEnum):
+    """What an end of a new belt joins."""
+
+    NONE = "none"
+    NATIVE_DEVICE_PORT = "native_device_port"
+    NON_REMOVING_BELT_COVER = "non_removing_belt_cover"
+
+
+class BeltPreservationMode(StrEnum):
+    """What is proved about a belt that a new one joins."""
+
+    WHOLE_PATH_NATIVE_ROTATION_V1 = "whole_path_native_rotation_v1"
+    EMPTY_OPEN_PATH_NATIVE_GEOMETRY_V1 = "empty_open_path_native_geometry_v1"
+
+
+class UpgradeTimingPolicy(StrEnum):
+    """What an upgrade does to the cycle under way."""
+
+    ASSEMBLER_PROGRESS_RESET = "assembler_progress_reset"
+    BASIC_SORTER_CYCLE_FRACTION_RETAINED = "basic_sorter_cycle_fraction_retained"

@@ -1,0 +1,96 @@
+"""The envelope, sessions, saves and the Journal."""
+
+from enum import StrEnum
+
+
+class BridgeMessageType(StrEnum):
+    """What an envelope holds. The Plugin never sends an event."""
+
+    HANDSHAKE = "handshake"
+    REQUEST = "request"
+    RESPONSE = "response"
+    EVENT = "event"
+
+
+class OwnedSaveState(StrEnum):
+    """How far an owned world is from being on disk."""
+
+    NONE = "none"
+    WAITING_FOR_WORLD = "waiting_for_world"
+    WAITING_TO_SAVE = "waiting_to_save"
+    SAVED = "saved"
+    SAVE_FAILED = "save_failed"
+
+
+class PeacefulModeState(StrEnum):
+    """Whether the world has enemies."""
+
+    CONFIRMED_PEACEFUL = "confirmed_peaceful"
+    CONFIRMED_COMBAT = "confirmed_combat"
+    UNKNOWN = "unknown"
+
+
+class SandboxModeState(StrEnum):
+    """Whether the world is a sandbox."""
+
+    CONFIRMED_DISABLED = "confirmed_disabled"
+    ENABLED = "enabled"
+    UNKNOWN = "unknown"
+
+
+class WriteHealthState(StrEnum):
+    """Writes are quarantined after an action whose outcome is unknown."""
+
+    HEALTHY = "healthy"
+    QUARANTINED = "quarantined"
+
+
+class LifecycleActionKind(StrEnum):
+    """Actions that load a world."""
+
+    NEW_GAME = "new-game"
+    RESUME_OWNED_GAME = "resume-owned-game"
+    RELOAD_FLIGHT_CHECKPOINT = "reload-flight-checkpoint"
+
+
+class NewGameActionState(StrEnum):
+    """The states of a new game's action, which spell failure in their own way."""
+
+    EXECUTING = "executing"
+    COMPLETED = "completed"
+    FAILED = "failed"
+
+
+class OwnedWorldResumeMode(StrEnum):
+    """Which save a resume loads, and on what evidence."""
+
+    DEFAULT = "default"
+    VERIFIED_NEWER_LASTEXIT = "verified_newer_lastexit"
+    REAUTHORIZE_EXPIRED_PRIMARY = "reauthorize_expired_primary"
+    REAUTHORIZE_EXPIRED_AUTOSAVE0 = "reauthorize_expired_autosave0"
+    REAUTHORIZE_FIXED_AUTOSAVE0 = "reauthorize_fixed_autosave0"
+    REAUTHORIZE_VERSION_CHANGED_PRIMARY = "reauthorize_version_changed_primary"
+
+
+class GameplayJournalEventKind(StrEnum):
+    """The firsts that the Journal records."""
+
+    MANUAL_ITEM_FIRST = "manual_item_first"
+    PRODUCTION_LINE_ITEM_FIRST = "production_line_item_first"
+    TECHNOLOGY_FIRST_SELECTED = "technology_first_selected"
+    UPGRADE_FIRST_SELECTED = "upgrade_first_selected"
+
+
+class GameplayJournalTrackingMode(StrEnum):
+    """Whether the Journal has seen the world from its start."""
+
+    FROM_NEW_GAME = "from_new_game"
+    ATTACHED_EXISTING_SAVE = "attached_existing_save"
+
+
+class GameplayJournalSource(StrEnum):
+    """Where the Journal noticed an event."""
+
+    MECHA_FORGE_FEATURE_COUNTER = "mecha-forge-feature-counter"
+    FACTORY_PRODUCTION_REGISTER = "factory-production-register"
+    NORMAL_RESEARCH_QUEUE = "normal-research-queue"
