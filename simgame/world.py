@@ -8,6 +8,7 @@ from simgame.factory.factory import Factory
 from simgame.factory.logistics import Dispatcher
 from simgame.mecha.mecha import Mecha
 from simgame.mecha.research import Research
+from simgame.planet.generate import starting_planet, wild_planet
 from simgame.planet.planet import Planet
 from simgame.planet.space import Vec3
 
@@ -17,9 +18,9 @@ class World:
         self.seed, self.clock, self.research, self.mecha = seed, clock, research, mecha
         self.factories = {factory.planet.id: factory for factory in factories}
         """By planet id, in the order in which they were founded. The first is home."""
-        dispatcher = Dispatcher(clock, self.factories)
+        self._dispatcher = Dispatcher(clock, self.factories)
         for factory in factories:
-            factory.listeners.append(dispatcher.wire)
+            factory.listeners.append(self._dispatcher.wire)
         relay = _ResearchRelay(self.factories)
         clock.enrol(relay, Phase.UPGRADES.turn())
         research.listeners.append(relay.notice)
@@ -37,9 +38,20 @@ class World:
 
     @classmethod
     def new_game(cls, seed: int) -> "World":
-        from simgame.planet.generate import starting_planet
-
         return cls.new(seed, [starting_planet(seed)])
+
+    def found(self, planet: Planet) -> Factory:
+        """Give a planet its factory, with nothing built. Only between ticks or in a story."""
+        if planet.id in self.factories:
+            raise ValueError(f"planet {planet.id} already has a factory")
+        factory = self.factories[planet.id] = Factory(planet, self.clock, self.research)
+        factory.listeners.append(self._dispatcher.wire)
+        self.mecha.watch(factory)
+        return factory
+
+    def factory_on(self, planet_id: int) -> Factory:
+        """Founds it, on the planet that the seed gives, if nobody has been there."""
+        return self.factories.get(planet_id) or self.found(wild_planet(self.seed, planet_id))
 
     @property
     def tick(self) -> int:

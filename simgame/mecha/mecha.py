@@ -72,7 +72,10 @@ class Mecha:
         research.before_change.append(self._before_research_changes)
         research.listeners.append(self._after_research_changes)
         for factory in factories.values():
-            factory.listeners.append(self.interrupt)
+            self.watch(factory)
+
+    def watch(self, factory: "Factory") -> None:
+        factory.listeners.append(self.interrupt)
 
     @property
     def factory(self) -> "Factory":

@@ -1,8 +1,9 @@
-"""The planet on which a new game starts. The generator is our own: a seed does not give the game's planet."""
+"""The planets as nature left them. The generator is our own: a seed does not give the game's planet."""
 
 from collections.abc import Iterator
 from random import Random
 
+from simgame import star
 from simgame.planet import grid
 from simgame.planet.planet import CRUDE_OIL, HOME_ID, Disc, Planet
 from simgame.planet.space import Frame, Vec3, distance, length, rounded, travel, with_length
@@ -14,6 +15,7 @@ DRY_RADIUS = 75.0
 
 _NEAR_GROUPS = ((IRON, 28.0), (COPPER, 34.0), (STONE, 40.0), (COAL, 46.0))
 _FAR_GROUPS = (IRON,) * 7 + (COPPER,) * 6 + (STONE,) * 5 + (COAL,) * 5 + (CRUDE_OIL,) * 12
+_GROUPS_PER_ORE = 4
 _WILD_VEIN_SPACING = 2.3
 _GROUP_RADIUS = 6.0
 _ELBOW_ROOM = 18.0
@@ -36,7 +38,7 @@ def vein_positions(centre: Vec3, count: int, spacing: float = 1.7) -> list[Vec3]
 class _Dice:
     """Draws only on `random()`, the one method whose sequence Python promises to keep."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int | str) -> None:
         self._random = Random(f"planet {seed}").random
 
     def between(self, low: float, high: float) -> float:
@@ -79,15 +81,33 @@ def starting_planet(seed: int) -> Planet:
     """Iron, copper, stone and coal lie on four sides of the landing point, a short dry walk away."""
     dice, home = _Dice(seed), grid.LANDING_POINT
     capsule = Plant(1, LANDING_CAPSULE, grid.position(*_CAPSULE_CELL))
-    planet = Planet(HOME_ID, "Home", lakes=tuple(_lakes(home, dice)), wild_seed=seed, landmarks=(capsule,))
+    planet = Planet(HOME_ID, star.BODIES[HOME_ID].name, lakes=tuple(_lakes(home, dice)), wild_seed=seed, landmarks=(capsule,))
 
     # One group to each point of the compass keeps the capsule, in the south-west, out of the way to all of them.
     first_side = int(dice.between(0, 4))
     for side, (item_id, metres) in enumerate(_NEAR_GROUPS, first_side):
         yaw = 90 * side + dice.between(-10, 10)
         _add_group(planet, item_id, grid.snap(travel(home, yaw, metres + dice.between(0, 4))), dice)
-    for item_id in _FAR_GROUPS:
-        taken = [Disc(home, DRY_RADIUS - _ELBOW_ROOM), *planet.lakes, *planet.clearings]
-        _add_group(planet, item_id, _place_clear_of(taken, _ELBOW_ROOM, dice), dice)
+    _scatter(planet, _FAR_GROUPS, Disc(home, DRY_RADIUS - _ELBOW_ROOM), dice)
     planet.clearings += (Disc(home, _LANDING_CLEARING),)
     return planet
+
+
+def wild_planet(seed: int, planet_id: int) -> Planet:
+    """Any solid planet of the star. Away from home it is dry and bare, with each ore near where a flight comes down."""
+    if planet_id == HOME_ID:
+        return starting_planet(seed)
+    body, dice = star.BODIES[planet_id], _Dice(f"{seed}/{planet_id}")
+    planet = Planet(planet_id, body.name, body.wind, body.luminosity, water_item_id=0)
+    arrival, turn = star.touchdown(HOME_ID, planet_id), dice.between(0, 360)
+    for side, item_id in enumerate(body.ores):
+        yaw = turn + 360 * side / len(body.ores)
+        _add_group(planet, item_id, grid.snap(travel(arrival, yaw, dice.between(40, 60))), dice)
+    _scatter(planet, body.ores * _GROUPS_PER_ORE, Disc(arrival, _LANDING_CLEARING), dice)
+    return planet
+
+
+def _scatter(planet: Planet, ores: tuple[int, ...], spared: Disc, dice: _Dice) -> None:
+    for item_id in ores:
+        taken = [spared, *planet.lakes, *planet.clearings]
+        _add_group(planet, item_id, _place_clear_of(taken, _ELBOW_ROOM, dice), dice)
