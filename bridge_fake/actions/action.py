@@ -26,6 +26,8 @@ class Action(ABC, Generic[Request]):
     kind: ClassVar[NormalActionKind]
     orders_the_mecha: ClassVar[bool] = False
     """Only one such action runs at a time."""
+    leaves_the_planet: ClassVar[bool] = False
+    """Whether it goes on when the local planet changes."""
     remembered_unless_successful: ClassVar[bool] = False
     """Whether the history keeps a failure for good."""
 

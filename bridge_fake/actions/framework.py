@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from bridge_fake.actions.action import Action
+from bridge_fake.core import events
 from bridge_fake.core.dispatch import Call, Handler, declare
 from bridge_fake.core.gates import READ_SESSION, prepare_session
 from bridge_fake.core.plans import Keys, Plans, require_key
@@ -76,6 +77,7 @@ class NormalActions:
             raise invalid(f"The token is for {plan.kind}, not {kind}.")
         self._require_same_place(plan, request)
         _require_no_blocker(plan)
+        events.committing.fire(plan.session, kind)
         plan.recheck()
         if plan.orders_the_mecha and any(other.orders_the_mecha for other in self.running):
             raise busy("A move, harvest or flight is already running.")
@@ -91,7 +93,8 @@ class NormalActions:
     def examine(self) -> None:
         self.due = NEVER
         for each in self.running:
-            if self._plugin.session is each.session and each.session.planet_id == each.planet_id:
+            here = each.leaves_the_planet or each.session.planet_id == each.planet_id
+            if self._plugin.session is each.session and here:
                 self.due = min(self.due, each.examine())
             else:
                 each.abandon()

@@ -6,14 +6,26 @@ from functools import partial
 from bridge_fake.core.seams import Seam
 
 
+class UnreadableFile(OSError):
+    """A file is damaged, or comes from a later release."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name}: {cause}")
+        self.name, self.cause = name, cause
+
+
 class Disk:
     """Whole files by name, kept in any mapping. A write replaces a file or, with `OSError`, leaves it as it was."""
 
     def __init__(self, files: MutableMapping[str, bytes], seam: Seam[str, None]) -> None:
-        self._files, self._seam = files, seam
+        self.files, self._seam = files, seam
 
     def read(self, name: str) -> bytes | None:
-        return self._files.get(name)
+        return self.files.get(name)
 
     def write(self, name: str, content: bytes) -> None:
-        self._seam.cross(name, partial(self._files.__setitem__, name, content))
+        self._seam.cross(name, partial(self.files.__setitem__, name, content))
+
+    def delete(self, name: str) -> None:
+        if name in self.files:
+            self._seam.cross(name, partial(self.files.__delitem__, name))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from pkgutil import walk_packages
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -18,7 +19,7 @@ from bridge_fake.protocol.model import WireModel
 if TYPE_CHECKING:
     from bridge_fake.core.plugin import Plugin
 
-_PACKAGES = ("bridge_fake.reads", "bridge_fake.actions", "bridge_fake.lifecycle")
+_PACKAGES = ("reads", "actions", "lifecycle", "overseer", "foundry", "governor", "blueprints")
 
 Request = TypeVar("Request", bound=WireModel)
 Result = TypeVar("Result", bound=WireModel)
@@ -78,6 +79,6 @@ class Handlers(dict[str, Handler]):
 def _built_in() -> Handlers:
     handlers = Handlers()
     for package in _PACKAGES:
-        for found in walk_packages(import_module(package).__path__, f"{package}."):
+        for found in walk_packages([str(Path(__file__).parents[1] / package)], f"bridge_fake.{package}."):
             handlers.add_module(import_module(found.name))
     return handlers

@@ -42,7 +42,7 @@ class Plugin:
     def __init__(self, host: "Host") -> None:
         self.host = host
         self.identity = Identity(host.tokens.uuid().hex, host.tokens.opaque(), host.tokens.opaque(_PIPE_SUFFIX_BYTES))
-        self.game = Game(host)
+        self.game = Game(self)
         self.main_thread = MainThread(host.settings, host.wall)
         self.history = History(host.settings, host.wall)
         self.watchers: list[Watcher] = []
@@ -74,10 +74,12 @@ class Plugin:
 
     def run(self, ticks: int) -> None:
         """Let the game run, for a caller who keeps it in step with a real wall clock."""
+        self.game.expect_jump(ticks)
         self._run(ticks, ages_wall=False)
 
     def advance(self, ticks: int) -> None:
         """Jump ahead. Wall time ages by the same game seconds."""
+        self.game.expect_jump(ticks)
         self._run(ticks, ages_wall=True)
 
     def skip(self, seconds: float) -> None:

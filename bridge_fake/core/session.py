@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from bridge_fake.core import events
 from bridge_fake.core.settings import Named, Settings
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import WriteBlocker
 from simgame.catalog import ITEMS
 from simgame.world import World
+
+if TYPE_CHECKING:
+    from bridge_fake.core.plugin import Plugin
 
 _Part = TypeVar("_Part")
 
@@ -23,13 +27,23 @@ class Quarantine:
 class Session:
     id: str
     world: World
-    settings: Settings
-    save_name: str | None
+    plugin: "Plugin"
+    save_name: str | None = None
     """The primary save of an owned world; None while the world is not owned."""
     revision: int = 1
     quarantine: Quarantine | None = None
     peaceful: bool = True
+    new_game: bool = False
+    """Whether the world was made for this session."""
+    resumed_from_tick: int | None = None
+    """The ticket's tick, if the session came from a healthy ticket in the default mode."""
+    awaiting_journal: bool = False
+    """Whether a resume has yet to confirm the Journal."""
     _parts: dict[Callable[["Session"], Any], object] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.plugin.host.settings
 
     @property
     def owned(self) -> bool:
@@ -57,11 +71,14 @@ class Session:
         if self.quarantine is None:
             self.quarantine = Quarantine(action_id, reason)
             self.revision += 1
+            events.quarantined.fire(self)
 
     def write_blockers(self) -> list[WriteBlocker]:
         blockers = []
         if self.quarantine:
             blockers.append(WriteBlocker(code=ErrorCode.WRITE_SUBSYSTEM_QUARANTINED, message=self.quarantine.reason))
+        if self.awaiting_journal:
+            blockers.append(WriteBlocker(code=ErrorCode.BRIDGE_NOT_READY, message="The Journal is not confirmed yet."))
         if not self.settings.allow_writes:
             blockers.append(WriteBlocker(code=ErrorCode.WRITES_DISABLED, message=WRITES_ARE_OFF))
         if not self.peaceful:

@@ -2,9 +2,11 @@
 
 from typing import Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from bridge_fake.protocol.limits import MAX_FRAME_BYTES
+
+PromptName = Literal["import", "resume-2", "resume-3", "resume-4", "resume-5", "resume-6"]
 
 
 class Named(Protocol):
@@ -15,7 +17,7 @@ class Named(Protocol):
 
 
 class Settings(BaseModel):
-    """The Plugin's configuration, with its real defaults, and the game's version and display language."""
+    """The Plugin's configuration, with its real defaults, and the game's version, language and autosaves."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -30,6 +32,10 @@ class Settings(BaseModel):
     max_idempotency_entries_per_session: PositiveInt = 1024
     game_version: str = Field(default="0.10.35.29145", pattern=r"^\d+\.\d+\.\d+\.\d+$")
     language: Literal["en", "zh"] = "en"
+    autosave_minutes: NonNegativeInt = 25
+    """Game minutes between autosaves; 0 for none."""
+    confirmation_prompts: dict[PromptName, str] = Field(default_factory=dict)
+    """Texts to show instead of ours: for an import, and for a resume by its evidence version."""
 
     def name_of(self, row: Named) -> str:
         """An item's, recipe's or technology's name in the display language."""

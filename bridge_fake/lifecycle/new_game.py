@@ -18,7 +18,6 @@ from bridge_fake.protocol.types import (
     TestWorldCreationResult,
 )
 from bridge_fake.protocol.vocabulary import LifecycleActionKind, NewGameActionState, OwnedSaveState
-from simgame.world import World
 
 MAX_SEED = 99_999_999
 MIN_STARS, MAX_STARS = 20, 80
@@ -64,7 +63,7 @@ def commit_new_game(call: Call, request: CommitTestWorldRequest) -> TestWorldCre
 
 def _start(plugin: Plugin, plan: PreparedTestWorldPlan) -> TestWorldCreationResult:
     require_menu(plugin, retryable=True)
-    plugin.game.begin_load(partial(World.new_game, plan.galaxy_seed), plan.save_name)
+    plugin.game.begin_new_game(plan.galaxy_seed, plan.save_name)
     record = _NewGame(str(plugin.host.tokens.uuid()), plugin.game, plan.save_name)
     plugin.history.add_lifecycle(record)
     return TestWorldCreationResult(

@@ -1,5 +1,6 @@
 """The reads that work without a session: bridge status, session state and action results."""
 
+from bridge_fake.core import events
 from bridge_fake.core.dispatch import Call, handles
 from bridge_fake.core.game import Game
 from bridge_fake.core.refusal import Refused
@@ -55,7 +56,7 @@ def get_session_state(call: Call, _: EmptyPayload) -> SessionState:
     game, settings = call.plugin.game, call.plugin.host.settings
     session = game.session
     shown = _menu(game) if session is None else _owned(game, session) if session.owned else _unowned(session)
-    return SessionState.model_validate(
+    state = SessionState.model_validate(
         {
             "bridge_connected": True,
             "game_version": settings.game_version,
@@ -63,6 +64,9 @@ def get_session_state(call: Call, _: EmptyPayload) -> SessionState:
             **shown,
         }
     )
+    if not state.access_restricted:
+        events.describing.fire(call.plugin, state)
+    return state
 
 
 def _menu(game: Game) -> dict[str, object]:

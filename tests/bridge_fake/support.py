@@ -48,6 +48,20 @@ class Bridge:
     def __init__(self, world=None, **settings):
         """Without a world it starts at the main menu. Writes are on."""
         self.host = Host(Settings(**{"allow_writes": True, **settings}))
+        self._launch(world)
+
+    def restart(self, *, crash=False):
+        """Quits, or crashes, and starts again at the main menu with the same disk."""
+        if not crash:
+            self.plugin.game.quit()
+        self._launch(None)
+
+    def resume(self):
+        """From the main menu, in the default mode. Returns the action's result."""
+        plan = self.call("prepare_resume_owned_game", resume_token=self.call("get_session_state").restart_resume_token)
+        return self.finish(self.call("commit_resume_owned_game", plan_token=plan.plan_token, idempotency_key=new_key()))
+
+    def _launch(self, world):
         self.plugin = self.host.launch(world)
         self.advance, self.skip = self.plugin.advance, self.plugin.skip
         self.connection = self.plugin.connect()

@@ -7,7 +7,7 @@ from tests.bridge_fake.support import fail_writes, refused
 
 @pytest.fixture
 def primary(bridge):
-    return lambda: loads(bridge.host.disk.read(f"saves/{bridge.session.save_name}"))
+    return lambda: loads(bridge.host.disk.read(f"saves/{bridge.session.save_name}.save"))
 
 
 def test_a_save_writes_the_world_inside_the_commit_and_raises_the_revision_by_one(bridge, primary):
