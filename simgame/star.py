@@ -33,10 +33,11 @@ class Body(NamedTuple):
     luminosity: float = 1.0
     radius: float = RADIUS
     moon_of: int = 0
+    seas: int = 0
 
 
 BODIES = {
-    101: Body("Sun I", "Desert", 11, "Barren Desert", (1001, 1002, 1005), wind=0.0, luminosity=1.3),
+    101: Body("Sun I", "Ocean", 8, "Oceanic Jungle", (1001, 1002, 1005, 1006), luminosity=1.3, seas=3),
     102: Body("Sun II", "Desert", 7, "Ashen Gelisol", (1001, 1002, 1003, 1004, 1005, 1006), wind=1.1),
     GAS_GIANT_ID: Body("Sun III", "Gas", 2, "Gas Giant", (), radius=800.0),
     HOME_ID: Body("Home", "Ocean", 1, "Mediterranean", (1001, 1002, 1005, 1006, 1007), moon_of=GAS_GIANT_ID),

@@ -24,7 +24,7 @@ class World:
         relay = _ResearchRelay(self.factories)
         clock.enrol(relay, Phase.UPGRADES.turn())
         research.listeners.append(relay.notice)
-        mecha.wire(clock, research, self.factories)
+        mecha.wire(clock, research, self.factories, self.factory_on)
 
     @classmethod
     def new(
@@ -59,7 +59,7 @@ class World:
 
     @property
     def factory(self) -> Factory:
-        """The one on the mecha's planet."""
+        """The one on the mecha's planet. There is none in space."""
         return self.factories[self.mecha.planet_id]
 
     def advance(self, ticks: int, *, stop_after_story: bool = False) -> None:

@@ -1,7 +1,8 @@
 """The mecha's energy: the core, the free trickle into it, and the reactor with its fuel chamber.
 
 Energy is counted in watt-ticks, sixty to the joule, so that every rate is a whole number of watts. In each tick the
-trickle arrives, the reactor fills what room is left, and then the tick's work is paid for as far as the core goes.
+trickle and any wireless power arrive, the reactor fills what room is left, and then the tick's work is paid for as far
+as the core goes.
 """
 
 from dataclasses import dataclass, field
@@ -58,18 +59,29 @@ class Core:
     def starved(self) -> bool:
         return self.charge <= _NEARLY_NOTHING and not self.burning_id and not self._next_fuel()
 
+    @property
+    def fuel_energy(self) -> float:
+        """In the reactor and the chamber."""
+        return self.reactor_energy + sum(
+            ITEMS[item_id].fuel_energy_j * count for item_id, count in self.chamber.totals().items() if is_fuel(item_id)
+        )
+
+    def has_room(self, upgrades: Upgrades) -> bool:
+        return self.charge < upgrades.core_energy_j * TICKS_PER_SECOND
+
     def grid_for(self, item_id: int) -> Grid | None:
         """Where a stack of fuel goes: the first grid that has some and room for more, else the first free one."""
         roomy = [grid for grid in self.chamber.grids if grid.room_for(item_id)]
         return max(roomy, key=lambda grid: grid.count > 0, default=None)
 
-    def flow(self, demand: int, upgrades: Upgrades) -> Flow:
+    def flow(self, demand: int, upgrades: Upgrades, wireless: int = 0) -> Flow:
         """What the next tick does under this demand, and for how long the following ticks do just the same."""
         capacity = upgrades.core_energy_j * TICKS_PER_SECOND
         power = self.burning_id and round(upgrades.reactor_power_w * (1 + ITEMS[self.burning_id].mecha_power_bonus))
-        offered = TRICKLE_WATTS + min(power, self.unburnt)
+        free = TRICKLE_WATTS + wireless
+        offered = free + min(power, self.unburnt)
         taken = min(offered, capacity - self.charge)
-        burnt = max(0, taken - TRICKLE_WATTS)
+        burnt = max(0, taken - free)
         paid = min(demand, self.charge + taken)
         gained = taken - paid
         if not gained:
@@ -90,7 +102,7 @@ class Core:
         """Put the next item into an empty reactor, unless the core is full."""
         if not self.unburnt:
             self.burning_id = self.burning_inc = 0
-            if self.charge < upgrades.core_energy_j * TICKS_PER_SECOND and (grid := self._next_fuel()):
+            if self.has_room(upgrades) and (grid := self._next_fuel()):
                 self.burning_id, _, self.burning_inc = grid.take(1)
                 self.unburnt = ITEMS[self.burning_id].fuel_energy_j * TICKS_PER_SECOND
 

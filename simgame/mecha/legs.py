@@ -1,6 +1,11 @@
-"""Walking: straight for the goal along a great circle, until the mecha is there or something is in the way."""
+"""Walking: straight for the goal along a great circle, until the mecha is there or something is in the way.
 
+It slides past what it only grazes, and stops at what it meets more squarely.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
+from math import cos, radians, sin
 from typing import TYPE_CHECKING
 
 from simgame.catalog import Kind
@@ -28,6 +33,7 @@ _ARRIVED_METRES = 0.3
 _COASTING = 0.88
 """The share of its speed that the mecha keeps in a tick without a goal."""
 _STOPPED_SPEED = 0.05
+_SWERVES = tuple(map(radians, (15, -15, 30, -30)))
 _DRIFT_TURN = 0.02
 """Radians a tick: left alone on water, the mecha goes round in a circle of a tenth of a metre."""
 
@@ -63,11 +69,12 @@ class Legs:
             velocity = with_length(heading, DRIFT_SPEED)
         else:
             velocity = scale(velocity, _COASTING) if self.speed > _STOPPED_SPEED else _STILL
-        there = with_length(add(here, velocity, 1 / TICKS_PER_SECOND), length(here))
-        if _is_blocked(mecha.factory, here, there):
-            self.velocity = _STILL
-        else:
-            self.velocity, mecha.position = velocity, there
+        self.velocity = _STILL
+        for tried in _ways(velocity, up):
+            there = with_length(add(here, tried, 1 / TICKS_PER_SECOND), length(here))
+            if not _is_blocked(mecha.factory, here, there):
+                self.velocity, mecha.position = tried, there
+                break
 
     def act(self, mecha: "Mecha") -> None:
         self.afloat = not mecha.factory.planet.is_land(mecha.position)
@@ -88,6 +95,13 @@ class Legs:
 
 def _level(direction: Vec3, up: Vec3) -> Vec3:
     return add(direction, up, -dot(direction, up))
+
+
+def _ways(velocity: Vec3, up: Vec3) -> Iterator[Vec3]:
+    """Straight on, then what is left of the velocity along each slight swerve."""
+    yield velocity
+    for turn in _SWERVES:
+        yield scale(add(scale(velocity, cos(turn)), cross(up, velocity), sin(turn)), cos(turn))
 
 
 def _sideways(up: Vec3) -> Vec3:

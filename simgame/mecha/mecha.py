@@ -1,6 +1,6 @@
 """The player's mecha, and the story of its life.
 
-Its chores (walking, mining, crafting, research, the drones) all draw on one core, so they advance together in
+Its chores (walking, flying, mining, crafting, research, the drones) all draw on one core, so they advance together in
 *strides*: runs of ticks in which every chore is paid the same amount in each tick. The story sleeps through a stride
 and wakes in the tick in which something is finished, runs out or fills up.
 
@@ -10,15 +10,17 @@ What must stay true:
 - Whoever changes the mecha from outside calls `interrupt` first. The orders here do so themselves.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from simgame.clock import NEVER, Clock, Phase, Steps, Story
 from simgame.inventory import Cargo, Grid, Inventory, share
+from simgame.mecha.charging import Charging
 from simgame.mecha.chore import Chore
 from simgame.mecha.core import Core, Flow
 from simgame.mecha.drones import BUILD_RANGE, Drones
+from simgame.mecha.flight import Flight
 from simgame.mecha.legs import Legs
 from simgame.mecha.mining import Mining
 from simgame.mecha.replicator import Replicator, Task
@@ -26,7 +28,7 @@ from simgame.mecha.research import Research
 from simgame.mecha.study import Study
 from simgame.mecha.upgrades import Upgrades
 from simgame.planet.planet import Vein
-from simgame.planet.space import Vec3, length, with_length
+from simgame.planet.space import GROUND, Vec3, length, with_length
 from simgame.planet.vegetation import Plant
 from simgame.state import wiring
 
@@ -39,6 +41,7 @@ __all__ = ["BUILD_RANGE", "Mecha"]
 @dataclass(slots=True)
 class Mecha:
     planet_id: int
+    """0 in space."""
     position: Vec3
     package: Inventory
     core: Core
@@ -51,9 +54,14 @@ class Mecha:
     drones: Drones = field(default_factory=Drones)
     settled: int = -1
     """The last tick that the other fields account for, or -1 before the mecha is in a world."""
+    flight: Flight | None = None
+    alive: bool = True
+    """Nothing in a peaceful world kills; only a fault does."""
 
     research: Research = wiring()
     _factories: "Mapping[int, Factory]" = wiring()
+    _factory_on: "Callable[[int], Factory]" = wiring()
+    _charging: Charging = wiring()
     _story: Story = wiring()
     _acting: bool = wiring()
 
@@ -64,8 +72,16 @@ class Mecha:
         mecha.core.energy = start.core_energy_j
         return mecha
 
-    def wire(self, clock: Clock, research: Research, factories: "Mapping[int, Factory]") -> None:
-        self.research, self._factories, self._acting = research, factories, False
+    def wire(
+        self,
+        clock: Clock,
+        research: Research,
+        factories: "Mapping[int, Factory]",
+        factory_on: "Callable[[int], Factory]",
+    ) -> None:
+        """`factory_on` founds a planet's factory if it has none."""
+        self.research, self._factories, self._factory_on, self._acting = research, factories, factory_on, False
+        self._find_towers()
         if self.settled < 0:
             self.settled = clock.now
         self._story = Story(clock, Phase.MECHA.turn(), self._live)
@@ -75,7 +91,12 @@ class Mecha:
             self.watch(factory)
 
     def watch(self, factory: "Factory") -> None:
-        factory.listeners.append(self.interrupt)
+        def after_edit() -> None:
+            self.interrupt()
+            if factory.planet.id == self.planet_id:
+                self._find_towers()
+
+        factory.listeners.append(after_edit)
 
     @property
     def factory(self) -> "Factory":
@@ -103,6 +124,26 @@ class Mecha:
         """Drop the order to walk or mine. The mecha coasts to a halt."""
         self.interrupt()
         self.legs.goal = self.mining = None
+
+    def fly_to(self, planet_id: int) -> Flight:
+        """Take off. Drones that are out come back at once, and leave their prebuilds."""
+        self.stop()
+        self.legs, self.drones, self.flight = Legs(), Drones(), Flight.to(planet_id, self)
+        return self.flight
+
+    def land(self) -> None:
+        """End a climb or a descent on the ground below."""
+        self.stop()
+        self.flight, self.position = None, with_length(self.position, GROUND)
+        self.legs.act(self)
+
+    def change_planet(self, planet_id: int) -> None:
+        self.interrupt()
+        if planet_id:
+            self._factory_on(planet_id)
+        self._charging.switch_off()
+        self.planet_id = planet_id
+        self._find_towers()
 
     def can_craft(self, recipe_id: int, runs: int) -> bool:
         return self.replicator.plan(recipe_id, runs, self.package, self.research) is not None
@@ -160,6 +201,8 @@ class Mecha:
             yield story.sleep(min(NEVER, self.settled + self._stride_length()))
 
     def _chores(self) -> tuple[Chore, ...]:
+        if self.flight:
+            return self.flight, self.replicator, self.study
         others = (self.replicator, self.drones, self.study)
         return (self.legs, self.mining, *others) if self.mining else (self.legs, *others)
 
@@ -167,7 +210,7 @@ class Mecha:
         """The flow of energy in this stride, and each chore's watts. All get the same fraction of what they ask."""
         asked = [(chore, chore.watts(self)) for chore in self._chores()]
         demand = sum(watts for _, watts in asked)
-        flow = self.core.flow(demand, self.upgrades)
+        flow = self.core.flow(demand, self.upgrades, self._charging.watts)
         return flow, asked if flow.paid == demand else [(chore, watts * flow.paid // demand) for chore, watts in asked]
 
     def _work_until(self, tick: int) -> None:
@@ -180,12 +223,19 @@ class Mecha:
                 chore.work(self, watts * ticks)
 
     def _take_stock(self) -> None:
+        flying = self.flight
         for chore in self._chores():
             chore.act(self)
+        if flying and not self.flight:
+            self.drones.act(self)
         # Research makes room in the package, and what then moves in may be just what research lacks.
         while self._stow_overflow():
             self.study.act(self)
         self.core.stoke(self.upgrades)
+        self._charging.switch()
+
+    def _find_towers(self) -> None:
+        self._charging = Charging(self, self._factories.get(self.planet_id))
 
     def _stow_overflow(self) -> bool:
         fitting = [cargo for cargo in self.overflow if self.package.room_for(cargo[0])]

@@ -17,6 +17,7 @@ class Upgrades:
     walk_speed: int = 6
     craft_speed: float = 1.0
     thruster_level: int = 0
+    sail_speed_max: int = 1000
     inventory_rows: int = 4
     inventory_columns: int = 10
     construction_drones: int = 3

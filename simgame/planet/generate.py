@@ -1,11 +1,11 @@
 """The planets as nature left them. The generator is our own: a seed does not give the game's planet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from simgame import star
 from simgame.planet import grid
-from simgame.planet.planet import CRUDE_OIL, HOME_ID, Disc, Planet
+from simgame.planet.planet import CRUDE_OIL, HOME_ID, WATER, Disc, Planet
 from simgame.planet.space import Frame, Vec3, distance, length, rounded, travel, with_length
 from simgame.planet.vegetation import LANDING_CAPSULE, Plant
 
@@ -14,7 +14,10 @@ DRY_RADIUS = 75.0
 """No water comes nearer to the landing point than this."""
 
 _NEAR_GROUPS = ((IRON, 28.0), (COPPER, 34.0), (STONE, 40.0), (COAL, 46.0))
+_NEAR_OIL = (45.0, 55.0)
+"""Yaw and metres from the landing point."""
 _FAR_GROUPS = (IRON,) * 7 + (COPPER,) * 6 + (STONE,) * 5 + (COAL,) * 5 + (CRUDE_OIL,) * 12
+_SEA_RADII = (130, 180)
 _GROUPS_PER_ORE = 4
 _WILD_VEIN_SPACING = 2.3
 _GROUP_RADIUS = 6.0
@@ -52,10 +55,12 @@ class _Dice:
                 yield grid.snap(point)
 
 
+def _is_clear_of(discs: Iterable[Disc], room: float, place: Vec3) -> bool:
+    return all(distance(place, centre) > radius + room for centre, radius in discs)
+
+
 def _place_clear_of(discs: list[Disc], room: float, dice: _Dice) -> Vec3:
-    return next(
-        place for place in dice.places() if all(distance(place, centre) > radius + room for centre, radius in discs)
-    )
+    return next(place for place in dice.places() if _is_clear_of(discs, room, place))
 
 
 def _lakes(home: Vec3, dice: _Dice) -> list[Disc]:
@@ -73,36 +78,41 @@ def _add_group(planet: Planet, item_id: int, centre: Vec3, dice: _Dice) -> None:
     oil = item_id == CRUDE_OIL
     planet.clearings += (Disc(centre, _GROUP_RADIUS),)
     for position in vein_positions(centre, 1 if oil else int(dice.between(12, 20)), _WILD_VEIN_SPACING):
-        amount = dice.between(40_000, 100_000) if oil else dice.between(15_000, 35_000)
+        amount = dice.between(60_000, 100_000) if oil else dice.between(15_000, 35_000)
         planet.add_vein(item_id, position, int(amount), group=len(planet.clearings))
 
 
 def starting_planet(seed: int) -> Planet:
-    """Iron, copper, stone and coal lie on four sides of the landing point, a short dry walk away."""
+    """Iron, copper, stone and coal lie on four sides of the landing point, and oil north-east, a short dry walk away."""
     dice, home = _Dice(seed), grid.LANDING_POINT
     capsule = Plant(1, LANDING_CAPSULE, grid.position(*_CAPSULE_CELL))
-    planet = Planet(HOME_ID, star.BODIES[HOME_ID].name, lakes=tuple(_lakes(home, dice)), wild_seed=seed, landmarks=(capsule,))
+    planet = Planet(
+        HOME_ID, star.BODIES[HOME_ID].name, lakes=tuple(_lakes(home, dice)), wild_seed=seed, landmarks=(capsule,)
+    )
 
     # One group to each point of the compass keeps the capsule, in the south-west, out of the way to all of them.
     first_side = int(dice.between(0, 4))
     for side, (item_id, metres) in enumerate(_NEAR_GROUPS, first_side):
         yaw = 90 * side + dice.between(-10, 10)
         _add_group(planet, item_id, grid.snap(travel(home, yaw, metres + dice.between(0, 4))), dice)
+    _add_group(planet, CRUDE_OIL, grid.snap(travel(home, *_NEAR_OIL)), dice)
     _scatter(planet, _FAR_GROUPS, Disc(home, DRY_RADIUS - _ELBOW_ROOM), dice)
     planet.clearings += (Disc(home, _LANDING_CLEARING),)
     return planet
 
 
 def wild_planet(seed: int, planet_id: int) -> Planet:
-    """Any solid planet of the star. Away from home it is dry and bare, with each ore near where a flight comes down."""
+    """Any solid planet of the star. Away from home nothing grows, and ores lie near where a flight comes down."""
     if planet_id == HOME_ID:
         return starting_planet(seed)
     body, dice = star.BODIES[planet_id], _Dice(f"{seed}/{planet_id}")
-    planet = Planet(planet_id, body.name, body.wind, body.luminosity, water_item_id=0)
+    seas = tuple(Disc(next(dice.places()), dice.between(*_SEA_RADII)) for _ in range(body.seas))
+    planet = Planet(planet_id, body.name, body.wind, body.luminosity, WATER if seas else 0, lakes=seas)
     arrival, turn = star.touchdown(HOME_ID, planet_id), dice.between(0, 360)
     for side, item_id in enumerate(body.ores):
-        yaw = turn + 360 * side / len(body.ores)
-        _add_group(planet, item_id, grid.snap(travel(arrival, yaw, dice.between(40, 60))), dice)
+        centre = grid.snap(travel(arrival, turn + 360 * side / len(body.ores), dice.between(40, 60)))
+        if _is_clear_of(seas, _ELBOW_ROOM, centre):
+            _add_group(planet, item_id, centre, dice)
     _scatter(planet, body.ores * _GROUPS_PER_ORE, Disc(arrival, _LANDING_CLEARING), dice)
     return planet
 

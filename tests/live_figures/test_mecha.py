@@ -105,3 +105,12 @@ def test_drones_build_belts(belts):
         for index in range(belts):
             w.plan(world, w.BELT, north(30 + index * 0.6))
     assert 140 <= ticks_until(world, lambda: not world.factory.prebuilds) / belts <= 550
+
+
+@pytest.mark.parametrize("live_joules", [20.765e6, 21.98e6])
+def test_wireless_recharge(live_joules):
+    world = w.beside_a_wireless_tower(turbines=17)
+    world.advance(10)
+    before = energy(world)
+    world.advance(480)
+    assert energy(world) - before == pytest.approx(live_joules, rel=0.15)

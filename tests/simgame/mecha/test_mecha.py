@@ -2,7 +2,7 @@ import pytest
 
 from simgame.catalog import ITEMS, RECIPES, TECHS
 from simgame.planet.placement import Placement
-from simgame.planet.space import GROUND, Vec3, distance, length, scale
+from simgame.planet.space import GROUND, Vec3, distance, length, scale, travel
 from tests.simgame.mecha import worlds as w
 from tests.simgame.mecha.worlds import east, energy, north, ticks_until, world_with
 
@@ -187,3 +187,11 @@ def test_from_right_beside_the_capsule_the_only_way_is_out():
     world.mecha.walk_to(east(-5))
     world.advance(150)
     assert distance(world.mecha.position, east(-5)) < 0.5
+
+
+@pytest.mark.parametrize(("offset", "arrives"), [(1.4, True), (0.5, False)])
+def test_the_mecha_slides_past_what_it_only_grazes(offset, arrives):
+    world = world_with(capsule=travel(east(5), 0, offset))
+    world.mecha.walk_to(east(12))
+    world.advance(300)
+    assert (distance(world.mecha.position, east(12)) < 0.5) == arrives

@@ -1,13 +1,33 @@
 """Sleeping through strides is only ever a short cut."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from simgame import save
 from simgame.mecha.core import Core
 from simgame.mecha.upgrades import Upgrades
+from simgame.planet.placement import Placement
 from tests.simgame.mecha import worlds as w
 from tests.simgame.mecha.worlds import east, north, wakings, world_with
+
+
+def fly_a_short_way(world, n):
+    world.mecha.fly_to(102 if world.mecha.planet_id == 104 else 104).metres_left = 40 + 400 * (n % 3) ** 2
+
+
+def charge_on_wind(world, n):
+    with world.factory.editing():
+        world.factory.build(Placement(w.CHARGER, north(3 + n / 4)))
+        for each in range(n % 4):
+            world.factory.build(Placement(w.TURBINE, north(12 + 4 * each)))
+
+
+def mine_on_the_same_wind(world, n):
+    """A miner that starts, and soon stops, changes the ratio with no edit."""
+    charge_on_wind(world, 1)
+    ore = w.vein(world, north(11), amount=n + 1)
+    world.factory.build(Placement(w.MINER, north(7), vein_ids=(ore.id,)))
+
 
 ORDERS = {
     "walk": lambda world, n: world.mecha.walk_to((east, north)[n % 2](n * 2 - 8)),
@@ -23,6 +43,9 @@ ORDERS = {
     "grant": lambda world, n: world.research.grant([(1202, 2201, 2403, 2501, 2601, 3601, 2301)[n % 7]], world.tick),
     "plan": lambda world, n: [w.plan(world, w.TOWER, north(3 * each + n)) for each in range(n % 5 + 1)],
     "cancel": lambda world, n: world.factory.prebuilds and world.factory.remove(max(world.factory.prebuilds)),
+    "fly": lambda world, n: world.mecha.flight or fly_a_short_way(world, n),
+    "tower": lambda world, n: world.mecha.flight or charge_on_wind(world, n),
+    "load": lambda world, n: world.mecha.flight or mine_on_the_same_wind(world, n),
     "flood": lambda world, n: world.mecha.receive(1005, 4000),
 }
 scripts = st.lists(
@@ -36,7 +59,8 @@ def play(script, joules, advance, *, dense=False):
     w.vein(world, east(3), amount=2)
     w.vein(world, north(2), w.COAL)
     for order, number, ticks in script:
-        ORDERS[order](world, number)
+        if world.mecha.planet_id:
+            ORDERS[order](world, number)
         world = advance(world, ticks)
     return save.snapshot(world)
 
@@ -47,6 +71,9 @@ def at_once(world, ticks):
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
+@example([("load", 2, 250), ("craft", 0, 250), ("walk", 9, 200), ("tower", 3, 90)], 2e6, 7)
+@example([("tower", 3, 100), ("plan", 4, 250), ("craft", 4, 250), ("stop", 0, 250)], 119.9e6, 31)
+@example([("tower", 1, 20), ("craft", 8, 5), ("fly", 2, 1300), ("walk", 1, 50), ("fly", 0, 900)], 119e6, 53)
 @given(scripts, st.sampled_from([0, 3e5, 2e6, 119.9e6, 120e6]), st.integers(1, 97))
 def test_neither_sleep_nor_reads_nor_saves_change_the_outcome(script, joules, step):
     def in_steps_with_reads(world, ticks):

@@ -10,6 +10,7 @@ from simgame.world import World
 IRON_ORE, COPPER_ORE, COAL, LOG = 1001, 1002, 1006, 1030
 IRON, MAGNET, COPPER, GEAR, COIL, CIRCUIT = 1101, 1102, 1104, 1201, 1202, 1301
 BELT, SORTER, DEPOT, TOWER, TURBINE, MINER = 2001, 2011, 2101, 2201, 2203, 2301
+CHARGER, GRAPHITE = 2202, 1109
 ELECTROMAGNETISM = 1001
 
 
@@ -62,3 +63,23 @@ def wakings(world, ticks):
         world.advance(end - world.tick, stop_after_story=True)
         count += 1
     return count
+
+
+def beside_a_wireless_tower(turbines, joules=0):
+    """Each turbine gives 300 kW, and the tower asks for 4.8 MW."""
+    world = world_with(joules=joules)
+    with world.factory.editing():
+        world.factory.build(Placement(CHARGER, north(2.5)))
+        for each in range(turbines):
+            world.factory.build(Placement(TURBINE, north(10 + 5 * each)))
+    return world
+
+
+def ready_to_fly(techs=(2101, 2102, 2901, 2902), fuel=COAL, seed=0):
+    """With a full core and two stacks of fuel."""
+    world = world_with({fuel: 200}, techs=techs)
+    world.seed = seed
+    world.mecha.refuel(fuel)
+    world.mecha.refuel(fuel)
+    world.mecha.core.energy = world.mecha.upgrades.core_energy_j
+    return world

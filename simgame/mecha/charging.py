@@ -1,0 +1,79 @@
+"""Wireless charging. A tower works while the mecha is near its tip and the core has room.
+
+None of this is saved: a tower knows whether it is on, and its network reports the ratio in the tick after any load,
+edit or switch, before the mecha takes its turn.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from simgame.catalog import BUILDINGS, Kind
+from simgame.clock import TICKS_PER_SECOND
+from simgame.factory.generator import Charger
+from simgame.planet.space import Vec3, distance, length, with_length
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+    from simgame.mecha.mecha import Mecha
+
+EFFICIENCY = 0.55
+"""The share of a tower's extra draw that reaches the core. Fitted to the measured recharge."""
+_TIP_METRES = 6.6
+_REACH_BEYOND_COVER = 2.01
+_TOWER_IDS = frozenset(item_id for item_id, building in BUILDINGS.items() if building.kind is Kind.CHARGER)
+
+
+@dataclass(slots=True, eq=False)
+class _Tower:
+    mecha: "Mecha"
+    entity_id: int
+    charger: Charger
+    tip: Vec3
+    watts: int = 0
+
+    def reaches(self, position: Vec3) -> bool:
+        return distance(self.tip, position) <= self.charger.building.cover_radius + _REACH_BEYOND_COVER
+
+    def switch(self, on: bool) -> None:
+        self.charger.set_charging(on)
+        # Burners follow a network under positive keys.
+        if on:
+            self.charger.network.followers[-self.entity_id] = self
+        else:
+            self.charger.network.followers.pop(-self.entity_id, None)
+            self.watts = 0
+
+    def follow(self, now: int, generated: int, capacity: int) -> None:
+        watts = round(self.charger.charge_per_tick * TICKS_PER_SECOND * EFFICIENCY * self.charger.network.ratio)
+        if watts != self.watts:
+            self.mecha.interrupt()
+            self.watts = watts
+
+
+class Charging:
+    """The wireless towers of the mecha's planet."""
+
+    def __init__(self, mecha: "Mecha", factory: "Factory | None") -> None:
+        self._mecha = mecha
+        self._towers: list[_Tower] = []
+        if factory and not _TOWER_IDS.isdisjoint(factory.item_ids):
+            for entity_id, charger in factory.parts(Charger).items():
+                foot = factory.entities[entity_id].placement.position
+                tower = _Tower(mecha, entity_id, charger, with_length(foot, length(foot) + _TIP_METRES))
+                tower.switch(charger.charging)
+                self._towers.append(tower)
+
+    @property
+    def watts(self) -> int:
+        return sum(tower.watts for tower in self._towers) if self._towers else 0
+
+    def switch(self) -> None:
+        mecha = self._mecha
+        for tower in self._towers:
+            wanted = not mecha.flight and mecha.core.has_room(mecha.upgrades) and tower.reaches(mecha.position)
+            if wanted != tower.charger.charging:
+                tower.switch(wanted)
+
+    def switch_off(self) -> None:
+        for tower in self._towers:
+            tower.switch(False)
