@@ -20,11 +20,11 @@ from bridge_fake.protocol.vocabulary import BuildCatalogRole as Role
 from bridge_fake.protocol.vocabulary import FactoryComponentKind
 from bridge_fake.reads.common import player_position, vector
 from bridge_fake.reads.components import COMPONENT_KINDS
+from bridge_fake.reads.details import SHOWN_FUEL_GENERATORS
 from simgame.catalog import BUILDINGS, ITEMS, MODELS, RECIPES, Amounts, Building, Kind, Recipe
 from simgame.mecha.mecha import BUILD_RANGE
 
 UPGRADE_TARGETS = {2303: (2304, 2305), 2304: (2305,), 2011: (2012,)}
-PROFILED_GENERATORS = (2204, 2211)
 
 _ROLES: dict[str, Role] = {
     # By recipe type, else by the building's kind, else by its component kind.
@@ -101,7 +101,7 @@ def _building(session: Session, building: Building, role: Role) -> BuildCatalogI
     if kind is Kind.WIND:
         wind = to_float32(session.world.factory.planet.wind)
         shown.wind_generation_at_current_planet_per_tick = int(to_float32(building.gen_j_per_tick * wind))
-    if building.item_id in PROFILED_GENERATORS:
+    if building.item_id in SHOWN_FUEL_GENERATORS:
         shown.fuel_power_profile = FuelPowerCatalogProfile(
             generation_energy_per_tick=building.gen_j_per_tick,
             fuel_energy_use_per_tick=building.fuel_j_per_tick,

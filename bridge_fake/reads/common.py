@@ -1,9 +1,11 @@
 """The game's values as wire types."""
 
 from bridge_fake.core.session import Session
-from bridge_fake.protocol.types import Vector3Snapshot
+from bridge_fake.protocol.types import FactoryConnectionSnapshot, QuaternionSnapshot, Vector3Snapshot
 from simgame.catalog import RECIPES
-from simgame.planet.space import Vec3
+from simgame.factory.entity import Link
+from simgame.factory.power import Network
+from simgame.planet.space import Frame, Vec3
 
 
 def vector(point: Vec3) -> Vector3Snapshot:
@@ -12,6 +14,23 @@ def vector(point: Vec3) -> Vector3Snapshot:
 
 def point(vector: Vector3Snapshot) -> Vec3:
     return Vec3(vector.x, vector.y, vector.z)
+
+
+def rotation(position: Vec3, yaw: float) -> QuaternionSnapshot:
+    x, y, z, w = Frame.at(position, yaw).quaternion()
+    return QuaternionSnapshot(x=x, y=y, z=z, w=w)
+
+
+def connections(links: dict[int, Link]) -> list[FactoryConnectionSnapshot]:
+    return [
+        FactoryConnectionSnapshot(slot=slot, is_output=is_output, other_object_id=other_id, other_slot=other_slot)
+        for slot, (is_output, other_id, other_slot) in sorted(links.items())
+    ]
+
+
+def serve_ratio(network: Network) -> float | None:
+    """None for consumers that no network covers."""
+    return network.balance().ratio if network.id else None
 
 
 def word(text: str | None) -> str:

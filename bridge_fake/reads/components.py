@@ -3,18 +3,27 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypedDict
 
-from bridge_fake.protocol.types import StorageConfigurationSnapshot
-from bridge_fake.protocol.vocabulary import FactoryBufferCountUnit, FactoryBufferRole, FactoryComponentKind
-from simgame.catalog import Kind
+from bridge_fake.protocol.types import LogisticsStationSnapshot, StorageConfigurationSnapshot
+from bridge_fake.protocol.vocabulary import FactoryBufferCountUnit, FactoryBufferRole, FactoryComponentKind, StorageMode
+from bridge_fake.reads.common import serve_ratio
+from bridge_fake.reads.stations import capture_station
+from simgame.catalog import MATRICES, POINTS_PER_ITEM, Kind
+from simgame.factory.advanced_miner import AdvancedMiner
+from simgame.factory.burner import Burner
 from simgame.factory.entity import Entity
+from simgame.factory.factory import Factory
 from simgame.factory.generator import Generator
-from simgame.factory.machine import Machine
+from simgame.factory.lab import Lab
+from simgame.factory.machine import TIME_PER_TICK, Machine
 from simgame.factory.miner import Miner
 from simgame.factory.power import Consumer
 from simgame.factory.sorter import Sorter
+from simgame.factory.station import Station
 from simgame.factory.storage import Depot
+from simgame.factory.tank import Tank
 
 _MINER_PORT = 0
+_HIGHEST_INT32 = (1 << 31) - 1
 _KINDS = {
     FactoryComponentKind.MINER: (Kind.VEIN_MINER, Kind.VEIN_COLLECTOR, Kind.OIL_EXTRACTOR, Kind.WATER_PUMP),
     FactoryComponentKind.ASSEMBLER: (Kind.ASSEMBLER,),
@@ -64,7 +73,9 @@ class View(TypedDict, total=False):
     power_demand_per_tick: int
     power_serve_ratio: float | None
     buffers: list[Buffer]
+    tank_fluid_count: int
     resource_node_ids: list[int]
+    logistics_station: LogisticsStationSnapshot
     storage_configuration: StorageConfigurationSnapshot
     pick_target_object_id: int | None
     insert_target_object_id: int | None
@@ -80,7 +91,7 @@ def component_kind(entity: Entity) -> FactoryComponentKind:
     return FactoryComponentKind.OTHER if entity.id < 0 and kind in _NO_PREBUILD_KIND else COMPONENT_KINDS[kind]
 
 
-def view(entity: Entity, kind: FactoryComponentKind) -> View:
+def view(entity: Entity, factory: Factory, kind: FactoryComponentKind) -> View:
     part = entity.part
     if part is None:
         return View(recipe_id=entity.placement.recipe_id, required_build_item_count=0, construction_progress=0)
@@ -89,11 +100,11 @@ def view(entity: Entity, kind: FactoryComponentKind) -> View:
         part.settle()
         shown = VIEWS[kind](part, entity)
     if isinstance(part, Consumer | Generator):
-        network = part.network
-        shown["power_network_id"] = network.id
-        shown["power_serve_ratio"] = network.balance().ratio if network.id else None
+        shown["power_network_id"], shown["power_serve_ratio"] = part.network.id, serve_ratio(part.network)
     if isinstance(part, Consumer):
         shown["power_demand_per_tick"] = part.demand
+    if isinstance(part, Station | AdvancedMiner):
+        shown["logistics_station"] = capture_station(entity, factory)
     return shown
 
 
@@ -115,6 +126,21 @@ def _machine(machine: Machine, entity: Entity) -> View:
 
 def _assembler(machine: Machine, entity: Entity) -> View:
     return _machine(machine, entity) | View(force_acceleration_mode=machine.prefers_speed)
+
+
+def _lab(lab: Lab, entity: Entity) -> View:
+    if not lab.researching:
+        return _machine(lab, entity)
+    role, unit = FactoryBufferRole.RESEARCH_MATRIX, FactoryBufferCountUnit.RESEARCH_MATRIX_POINTS
+    return View(
+        is_working=lab.running,
+        progress=lab.time % TIME_PER_TICK,  # The fraction of a hash that is not uploaded yet.
+        progress_required=min(lab.research.hashes_required(lab.tech_id), _HIGHEST_INT32) if lab.tech_id else 0,
+        buffers=[
+            Buffer(role, item_id, points, inc, unit, POINTS_PER_ITEM)
+            for item_id, points, inc in zip(MATRICES, lab.inputs, lab.input_inc, strict=True)
+        ],
+    )
 
 
 def _miner(miner: Miner, entity: Entity) -> View:
@@ -150,15 +176,21 @@ def _storage(depot: Depot, _: Entity) -> View:
         storage_configuration=StorageConfigurationSnapshot(
             grid_count=len(depot.inventory.grids),
             banned_grid_count=depot.bans,
-            mode="filtered" if depot.filtered else "default",
+            mode=StorageMode.FILTERED if depot.filtered else StorageMode.DEFAULT,
             grid_filter_item_ids=[grid.filter_id for grid in depot.inventory.grids],
         ),
     )
 
 
+def _tank(tank: Tank, _: Entity) -> View:
+    buffers = [Buffer(FactoryBufferRole.TANK_FLUID, *cargo) for cargo in tank.contents()]
+    return View(buffers=buffers, tank_fluid_count=tank.count)
+
+
 def _generator(generator: Generator, _: Entity) -> View:
     role, unit = FactoryBufferRole.POWER_GENERATION_CURRENT_TICK, FactoryBufferCountUnit.JOULES_PER_TICK
-    return View(buffers=[Buffer(role, 0, generator.output(), unit=unit, units_per_item=0)])
+    fuel_id = generator.burning_id if isinstance(generator, Burner) else 0
+    return View(buffers=[Buffer(role, fuel_id, generator.output(), unit=unit, units_per_item=0)])
 
 
 def _built(object_id: int) -> int | None:
@@ -168,9 +200,10 @@ def _built(object_id: int) -> int | None:
 VIEWS: dict[FactoryComponentKind, Callable[[Any, Entity], View]] = {
     FactoryComponentKind.ASSEMBLER: _assembler,
     FactoryComponentKind.INSERTER: _inserter,
-    FactoryComponentKind.LAB: _machine,
+    FactoryComponentKind.LAB: _lab,
     FactoryComponentKind.MINER: _miner,
     FactoryComponentKind.POWER_GENERATOR: _generator,
     FactoryComponentKind.STORAGE: _storage,
+    FactoryComponentKind.TANK: _tank,
 }
-"""A kind that is not here shows only its power."""
+"""A kind that is not here shows only its power and, if it has one, its station."""

@@ -7,33 +7,27 @@ objects are the same from one read to the next, so the last snapshot of each is 
 from typing import Any, NamedTuple
 
 from bridge_fake.core.dispatch import Call, handles
-from bridge_fake.core.gates import local_session, planet_session
+from bridge_fake.core.gates import planet_session
 from bridge_fake.core.plugin import Plugin
-from bridge_fake.core.refusal import Refused, invalid, no_such_entity, not_simulated
+from bridge_fake.core.refusal import invalid, no_such_entity
 from bridge_fake.core.session import Session
 from bridge_fake.core.snapshots import Snapshots, require_limit
 from bridge_fake.protocol import methods
-from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import (
     FactoryBufferSnapshot,
-    FactoryConnectionSnapshot,
     FactoryEntitySnapshot,
-    InspectFactoryEntityRequest,
     ListFactoryEntitiesRequest,
     ListFactoryEntitiesResult,
-    QuaternionSnapshot,
 )
 from bridge_fake.protocol.vocabulary import FactoryComponentKind, FactoryObjectKind
-from bridge_fake.reads.common import recipe_name, vector, word
+from bridge_fake.reads.common import connections, recipe_name, rotation, vector, word
 from bridge_fake.reads.components import View, component_kind, view
 from bridge_fake.reads.entity_hashes import add_hashes
-from simgame import star
+from bridge_fake.reads.stations import finish_station
 from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory
 from simgame.planet.placement import Placement
-from simgame.planet.space import Frame
 
-MAX_MATERIAL_OBJECTS = 256
 _LOWEST_INT32 = -(1 << 31)
 ENTITY, PREBUILD = FactoryObjectKind.ENTITY, FactoryObjectKind.PREBUILD
 
@@ -77,22 +71,9 @@ def list_factory_entities(call: Call, request: ListFactoryEntitiesRequest) -> Li
     )
 
 
-@handles(methods.INSPECT_FACTORY_ENTITY)
-def inspect_factory_entity(call: Call, request: InspectFactoryEntityRequest) -> FactoryEntitySnapshot:
-    session = _star_session(call, request.planet_id)
-    _require_object_id(request.object_id)
-    if ids := request.material_inventory_object_ids:
-        if len(ids) > MAX_MATERIAL_OBJECTS or min(ids) <= 0 or len(set(ids)) < len(ids):
-            raise invalid(f"materialInventoryObjectIds takes at most {MAX_MATERIAL_OBJECTS} different positive ids.")
-        raise not_simulated("the material inventory cut")
-    if request.geometry:
-        raise not_simulated("the geometry cut")
-    return read_entity(session, request.object_id, request.planet_id)
-
-
 def read_entity(session: Session, object_id: int, planet_id: int = 0) -> FactoryEntitySnapshot:
     """An object, by default of the local planet, or the refusal that inspecting it gives."""
-    _require_object_id(object_id)
+    require_object_id(object_id)
     entity = session.world.factories[planet_id or session.planet_id].get(object_id)
     if entity is None:
         raise no_such_entity(f"There is no object {object_id} on this planet.")
@@ -101,29 +82,13 @@ def read_entity(session: Session, object_id: int, planet_id: int = 0) -> Factory
 
 def describe(session: Session, entity: Entity, planet_id: int = 0) -> FactoryEntitySnapshot:
     """An object as a listing shows it now. Its lists are shared with other reads, and must not be changed."""
-    return _recall(session, planet_id or session.planet_id, session.world.tick, _row(entity, component_kind(entity)))
+    factory = session.world.factories[planet_id or session.planet_id]
+    return _recall(session, factory.planet.id, session.world.tick, _row(entity, factory, component_kind(entity)))
 
 
-def _require_object_id(object_id: int) -> None:
+def require_object_id(object_id: int) -> None:
     if object_id in (0, _LOWEST_INT32):
         raise invalid("An object id is positive for an entity and negative for a prebuild.")
-
-
-def _star_session(call: Call, planet_id: int) -> Session:
-    """The gate of the one read that may look at another planet of the local star."""
-    local_id = call.plugin.session.planet_id if call.plugin.session else 0
-    if planet_id == local_id:
-        return local_session(call)
-    if not local_id:
-        raise Refused(ErrorCode.BRIDGE_NOT_READY, True, "There is no local star.", "Wait until a planet is loaded.")
-    session = local_session(call)
-    if planet_id <= 0:
-        raise invalid("planetId must be positive.")
-    if planet_id not in star.POSITIONS:
-        raise Refused(ErrorCode.STALE_STATE, False, f"Planet {planet_id} is not of this star.", "Name one that is.")
-    if planet_id not in session.world.factories:
-        raise Refused(ErrorCode.BRIDGE_NOT_READY, True, f"Planet {planet_id} has no factory yet.", "Go there first.")
-    return session
 
 
 def _capture(factory: Factory, object_kind: str, component: str, item_id: int | None) -> list[_Row]:
@@ -134,24 +99,27 @@ def _capture(factory: Factory, object_kind: str, component: str, item_id: int | 
             entity = pool[object_id]
             kind = component_kind(entity)
             if component in ("", kind) and item_id in (None, entity.placement.item_id):
-                rows.append(_row(entity, kind))
+                rows.append(_row(entity, factory, kind))
     return rows
 
 
-def _row(entity: Entity, kind: FactoryComponentKind) -> _Row:
-    return _Row(entity.id, entity.placement, entity.links.copy(), kind, view(entity, kind))
+def _row(entity: Entity, factory: Factory, kind: FactoryComponentKind) -> _Row:
+    return _Row(entity.id, entity.placement, entity.links.copy(), kind, view(entity, factory, kind))
 
 
 def _recall(session: Session, planet_id: int, tick: int, row: _Row) -> FactoryEntitySnapshot:
     last_seen, key = session.part(_last_seen), (planet_id, row.object_id)
     if key not in last_seen or last_seen[key][0] != row:
         last_seen[key] = (row, _render(session, planet_id, row))
-    return last_seen[key][1].model_copy(update={"captured_at_game_tick": tick})
+    now = {"captured_at_game_tick": tick}
+    shown = last_seen[key][1].model_copy(update=now)
+    if shown.logistics_station:
+        shown.logistics_station = shown.logistics_station.model_copy(update=now)
+    return shown
 
 
 def _render(session: Session, planet_id: int, row: _Row) -> FactoryEntitySnapshot:
     placement, filter_id = row.placement, row.view.get("filter_item_id")
-    x, y, z, w = Frame.at(placement.position, placement.yaw).quaternion()
     members: dict[str, Any] = dict(row.view)
     members["buffers"] = [
         FactoryBufferSnapshot(
@@ -165,6 +133,8 @@ def _render(session: Session, planet_id: int, row: _Row) -> FactoryEntitySnapsho
         )
         for each in row.view.get("buffers", ())
     ]
+    if station := row.view.get("logistics_station"):
+        members["logistics_station"] = finish_station(session, station)
     shown = FactoryEntitySnapshot(
         session_id=session.id,
         planet_id=planet_id,
@@ -174,13 +144,10 @@ def _render(session: Session, planet_id: int, row: _Row) -> FactoryEntitySnapsho
         name=session.item_name(placement.item_id),
         component_kind=row.kind,
         position=vector(placement.position),
-        rotation=QuaternionSnapshot(x=x, y=y, z=z, w=w),
+        rotation=rotation(placement.position, placement.yaw),
         recipe_name=recipe_name(session, row.view.get("recipe_id", 0)),
         filter_item_name=session.item_name(filter_id) if filter_id else None,
-        connections=[
-            FactoryConnectionSnapshot(slot=slot, is_output=is_output, other_object_id=other_id, other_slot=other_slot)
-            for slot, (is_output, other_id, other_slot) in sorted(row.links.items())
-        ],
+        connections=connections(row.links),
         **members,
     )
     add_hashes(shown)

@@ -64,7 +64,7 @@ def test_filters_are_combined_and_prebuilds_come_last(bridge, filters, expected)
         ("inspect_factory_entity", {"object_id": -(2**31)}, "INVALID_REQUEST", "object id"),
         ("inspect_factory_entity", {"object_id": 2}, "INVALID_ENTITY", ""),
         ("inspect_factory_entity", {"object_id": -1}, "INVALID_ENTITY", ""),
-        ("inspect_factory_entity", {"object_id": 1, "geometry": {}}, "INVALID_REQUEST", "not simulate"),
+        ("inspect_factory_entity", {"object_id": 1, "geometry": {}}, "INVALID_REQUEST", "bounds_invalid"),
         ("list_assemblers", {"limit": -1}, "INVALID_REQUEST", "limit"),
         ("inspect_assembler", {"entity_id": 0}, "INVALID_ENTITY", ""),
         ("inspect_assembler", {"entity_id": 1}, "INVALID_ENTITY", ""),
@@ -74,14 +74,6 @@ def test_the_first_failing_check_answers(bridge, method, arguments, code, saying
     build(bridge.world, POLE)
     with refused(code, retryable=False, saying=saying):
         bridge.call(method, **arguments)
-
-
-@pytest.mark.parametrize(
-    ("ids", "saying"), [([0], "at most"), ([1, 1], "at most"), (list(range(1, 258)), "at most"), ([1], "not simulate")]
-)
-def test_a_material_cut_is_checked_before_the_object(bridge, ids, saying):
-    with refused("INVALID_REQUEST", retryable=False, saying=saying):
-        inspect(bridge, 9, material_inventory_object_ids=ids)
 
 
 @pytest.mark.parametrize(
