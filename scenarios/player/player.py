@@ -1,17 +1,19 @@
 """What a player does, each as one call that returns when it is done."""
 
 from collections import Counter
+from collections.abc import Sequence
 from math import dist
 from typing import Any
 
 from bridge_fake.client import BridgeRefused
 from bridge_fake.protocol import methods as m
 from bridge_fake.protocol import types as t
-from bridge_fake.protocol.vocabulary import ResourceNodeKind, TransferDirection
+from bridge_fake.protocol.vocabulary import FactoryComponentKind, ResourceNodeKind, TransferDirection
 from scenarios.built import Built, Names
 from scenarios.errors import BadInput, Unmet
 from scenarios.files.names import Named, items, recipes, species, techs
 from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
+from scenarios.player.legs import Mode, leg_modes
 from scenarios.player.routine import Routine
 from simgame.catalog import ITEMS, RECIPES
 from simgame.clock import TICKS_PER_MINUTE
@@ -23,8 +25,8 @@ Thing = Built | str | int
 Cell = tuple[int, int]
 """[east, north] from the landing point."""
 
-_PAGE = 100
 _MINER_SWEET_SPOT_METRES = 5
+_SAME_PLACE_METRES = 0.01
 _MOST_PER_ACTION = 1000
 
 
@@ -61,7 +63,10 @@ class Player:
     def find(self, thing: Thing) -> Built:
         if isinstance(thing, int):
             return Built((thing,), (_from_wire(self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=thing).position),))
-        return self.objects.get(thing) if isinstance(thing, str) else thing
+        if isinstance(thing, Built):
+            return self._finished(thing)
+        built = self.objects.known[thing.casefold()] = self._finished(self.objects.get(thing))
+        return built
 
     def cell(self, thing: Thing, east: int = 0, north: int = 0) -> Cell:
         """The cell that far from a building, or from the end of a belt."""
@@ -81,9 +86,7 @@ class Player:
 
     def nodes(self, **filters: Any) -> list[t.ResourceNodeSnapshot]:
         """All pages of `list_resource_nodes`, the nearest node first."""
-        pages = [self.routine.call(m.LIST_RESOURCE_NODES, limit=_PAGE, **filters)]
-        while cursor := pages[-1].next_cursor:
-            pages.append(self.routine.call(m.LIST_RESOURCE_NODES, limit=_PAGE, cursor=cursor, **filters))
+        pages = self.routine.pages(m.LIST_RESOURCE_NODES, **filters)
         return sorted((node for page in pages for node in page.nodes), key=lambda node: node.distance_from_player)
 
     def vein(self, ore: Named, near: Vec3 | None = None) -> t.ResourceNodeSnapshot:
@@ -183,8 +186,12 @@ class Player:
         mines: Named | None = None,
         recipe: Named | None = None,
         name: str | None = None,
+        wait: bool = True,
     ) -> Built:
-        """Without `at`, the Plugin chooses the site: by the ore for a miner, else near the mecha."""
+        """Without `at`, the Plugin chooses the site: by the ore for a miner, else near the mecha.
+
+        Without `wait`, it leaves a prebuild to the drones, and the first use of the result waits for them.
+        """
         self.objects.check_free(name)
         site: dict[str, Any] = {"preferred_position": at and _on_wire(at), "preferred_yaw": yaw}
         if mines is not None:
@@ -192,26 +199,40 @@ class Player:
             behind = travel(grid.position(*at), (yaw or 0) + 180, _MINER_SWEET_SPOT_METRES) if at else None
             vein = self.vein(mines, near=behind)
             site |= {"resource_node_id": vein.node_id, "expected_resource_state_hash": vein.state_hash}
-        built = self.objects.add(name, self._construct(self._plan(item, **site)))
+        built = self.objects.add(name, self._construct(self._plan(item, **site), wait))
         if recipe is not None:
             self.configure(built, recipe)
         return built
 
     def belt(
-        self, start: Thing | Cell, end: Thing | Cell, *, item: Named = BELT_MK_I, name: str | None = None
+        self,
+        start: Thing | Cell,
+        end: Thing | Cell,
+        *,
+        via: Sequence[Cell] = (),
+        levels: Sequence[int] | None = None,
+        mode: Mode = "grid",
+        item: Named = BELT_MK_I,
+        name: str | None = None,
+        wait: bool = True,
     ) -> Built:
-        """Along the grid, with at most one bend, between cells and the ports of buildings."""
+        """Between cells, ports of buildings, and the ends of other belts. Each leg is a build of its own.
+
+        `levels` has a height for each stop, both ends included. Without `wait`, the last leg is left to the drones.
+        """
         self.objects.check_free(name)
-        site: dict[str, Any] = {}
-        if isinstance(start, tuple):
-            site["preferred_position"] = _on_wire(start)
-        else:
-            site |= self._end("source", self.find(start).id)
-        if isinstance(end, tuple):
-            site["path_end"] = _on_wire(end)
-        else:
-            site |= self._end("destination", self.find(end).ids[0])
-        return self.objects.add(name, self._construct(self._plan(item, **site)))
+        stops, modes = [*via, end], leg_modes(len(via) + 1, mode, levels)
+        after = Built((), ())
+        if via and self._is_building(end):
+            # No belt may run from a belt to a building, so that leg comes first and the rest joins it.
+            if self._is_building(start):
+                raise BadInput("the Plugin lays a belt between two buildings in one leg: leave out 'via'", ("via",))
+            stops[-2:] = [after := self._leg(item, via[-1], end, modes.pop(), wait=True)]
+        laid = Built((), ())
+        for number, (stop, routing) in enumerate(zip(stops, modes, strict=True), 1):
+            leg = self._leg(item, laid if laid.ids else start, stop, routing, wait or number < len(stops))
+            laid = Built(laid.ids + leg.ids, laid.positions + leg.positions)
+        return self.objects.add(name, Built(laid.ids + after.ids, laid.positions + after.positions))
 
     def sorter(
         self,
@@ -262,6 +283,23 @@ class Player:
             expected_storage_state_hash=entity.state_hash,
         )
 
+    def _is_building(self, stop: Thing | Cell) -> bool:
+        return not isinstance(stop, tuple) and self.inspect(stop).component_kind != FactoryComponentKind.BELT
+
+    def _leg(self, item: Named, start: Thing | Cell, end: Thing | Cell, routing: dict[str, Any], wait: bool) -> Built:
+        site = dict(routing)
+        if isinstance(start, tuple):
+            site["preferred_position"] = _on_wire(start)
+        else:
+            site |= self._end("source", self.find(start).id)
+            if "belt_start_altitude_level" in routing:
+                site["preferred_position"] = _on_wire(self.cell(start))
+        if isinstance(end, tuple):
+            site["path_end"] = _on_wire(end)
+        else:
+            site |= self._end("destination", self.find(end).ids[0])
+        return self._construct(self._plan(item, **site), wait)
+
     def _end(self, role: str, object_id: int) -> dict[str, Any]:
         entity = self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=object_id)
         return {f"{role}_object_id": object_id, f"expected_{role}_state_hash": entity.endpoint_state_hash}
@@ -269,6 +307,26 @@ class Player:
     def _plan(self, item: Named, **site: Any) -> t.PreparedNormalAction:
         return self.routine.prepare(m.PREPARE_BUILD, building_item_id=items.id(item), **site)
 
-    def _construct(self, plan: t.PreparedNormalAction) -> Built:
-        result = self.routine.commit(plan)
+    def _construct(self, plan: t.PreparedNormalAction, wait: bool = True) -> Built:
+        result = self.routine.commit(plan) if wait else self.routine.result(self.routine.submit(plan))
         return Built(tuple(result.target_object_ids), tuple(map(_from_wire, plan.planned_path)))
+
+    def _finished(self, built: Built) -> Built:
+        """Waits for its prebuilds, and finds what they became by position, since a restart forgets all actions."""
+        if min(built.ids) > 0:
+            return built
+
+        def look() -> Built | None:
+            standing = [
+                (_from_wire(entity.position), entity.object_id)
+                for page in self.routine.pages(m.LIST_FACTORY_ENTITIES, object_kind="entity")
+                for entity in page.entities
+                if entity.component_kind != FactoryComponentKind.INSERTER
+            ]
+            found = (
+                next((object_id for there, object_id in standing if dist(here, there) < _SAME_PLACE_METRES), 0)
+                for here in built.positions
+            )
+            return Built(ids, built.positions) if all(ids := tuple(found)) else None
+
+        return self.routine.wait_for(look, "the end of its construction")

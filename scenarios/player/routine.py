@@ -12,6 +12,7 @@ from scenarios.errors import Unmet
 
 PATIENCE = 108_000
 """How many ticks a wait lasts at most: half a game hour."""
+_PAGE = 100
 _SHORTEST_PAUSE = 30
 _PAUSE_PER_TICK_WAITED = 0.25
 _Found = TypeVar("_Found")
@@ -48,24 +49,39 @@ class Routine:
             members["expected_player_state_hash"] = self.call(m.GET_PLAYER_STATE).state_hash
         return self.call(method, **members)
 
+    def submit(self, plan: t.PreparedNormalAction) -> str:
+        """Commits a plan, and gives the id of its action without waiting."""
+        commit = m.BY_NAME["commit_" + plan.action_kind.replace("-", "_")]
+        accepted: t.NormalActionCommitResult = self.call(
+            commit, plan_token=plan.plan_token, idempotency_key=self.new_key()
+        )
+        return accepted.action_id
+
     def commit(self, plan: t.PreparedNormalAction) -> t.ActionResultSnapshot:
         """Commits a plan and waits for its action to succeed."""
-        accepted = self.call(
-            m.BY_NAME["commit_" + plan.action_kind.replace("-", "_")],
-            plan_token=plan.plan_token,
-            idempotency_key=self.new_key(),
-        )
-        return self.outcome(accepted.action_id)
+        return self.outcome(self.submit(plan))
+
+    def result(self, action_id: str) -> t.ActionResultSnapshot:
+        self.last_result = self.call(m.GET_ACTION_RESULT, action_id=action_id)
+        return self.last_result
+
+    def pages(self, method: Method[Request, Result], **filters: Any) -> Iterator[Result]:
+        cursor = None
+        while True:
+            page = self.call(method, limit=_PAGE, cursor=cursor, **filters)
+            yield page
+            if not (cursor := getattr(page, "next_cursor", None)):
+                return
 
     def act(self, method: Method[Request, t.PreparedNormalAction], **members: Any) -> t.ActionResultSnapshot:
         return self.commit(self.prepare(method, **members))
 
     def outcome(self, action_id: str) -> t.ActionResultSnapshot:
         def ended() -> t.ActionResultSnapshot | None:
-            result = self.call(m.GET_ACTION_RESULT, action_id=action_id)
+            result = self.result(action_id)
             return result if result.terminal else None
 
-        self.last_result = result = self.wait_for(ended, "the end of the action")
+        result = self.wait_for(ended, "the end of the action")
         if not result.succeeded:
             raise ActionFailed(result)
         return result

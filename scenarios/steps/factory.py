@@ -1,6 +1,6 @@
 """Steps that build, set up and fill the factory."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -17,9 +17,14 @@ from scenarios.files.spec import (
     RecipeId,
     SorterItemId,
     Spec,
+    Whole,
 )
+from scenarios.player.legs import Mode
 from scenarios.steps.places import End, Place, Thing, cell, end
 from scenarios.steps.verb import Reply, Stage, verb
+
+_MOST_VIA = 100
+_Wait = Annotated[bool, Field(description="If false, the drones finish it while later steps go on")]
 
 
 class Build(Spec):
@@ -29,13 +34,18 @@ class Build(Spec):
     yaw: Number | None = None
     mines: Name | None = Field(None, description="A vein group's name, or an ore")
     recipe: RecipeId | None = None
+    wait: _Wait = True
 
 
 class BuildBelt(Spec):
     name: Name | None = None
     item: BeltItemId = BELT_MK_I
     start: End = Field(alias="from")
+    via: list[Place] = Field([], max_length=_MOST_VIA)
     to: End
+    levels: list[Annotated[Whole, Field(ge=0, le=3)]] | None = Field(None, description="One for each stop and end")
+    mode: Mode = "grid"
+    wait: _Wait = True
 
 
 class BuildSorter(Spec):
@@ -67,14 +77,15 @@ class Transfer(Spec):
 @verb
 def build(stage: Stage, it: Build) -> Reply:
     at = cell(stage.player, it.at) if it.at else None
-    stage.player.build(it.item, at, yaw=it.yaw, mines=it.mines, recipe=it.recipe, name=it.name)
+    stage.player.build(it.item, at, yaw=it.yaw, mines=it.mines, recipe=it.recipe, name=it.name, wait=it.wait)
     return stage.player.routine.last_result
 
 
 @verb
 def belt(stage: Stage, it: BuildBelt) -> Reply:
     player = stage.player
-    player.belt(end(player, it.start), end(player, it.to), item=it.item, name=it.name)
+    start, via, goal = end(player, it.start), [cell(player, place) for place in it.via], end(player, it.to)
+    player.belt(start, goal, via=via, levels=it.levels, mode=it.mode, item=it.item, name=it.name, wait=it.wait)
     return player.routine.last_result
 
 

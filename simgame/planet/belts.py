@@ -14,12 +14,17 @@ from simgame.planet import grid
 from simgame.planet.collision import REACH, collide, first_collision, neighbours, within_reach
 from simgame.planet.placement import Placement
 from simgame.planet.rules import Builder, Condition, Joint, Layout, Site, Standing, Unplaceable, scan_order
-from simgame.planet.space import Frame, Vec3, add, bearing, distance, dot, rounded, sub, yaw_of
+from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
+from simgame.planet.space import Frame, Vec3, add, angle, arc, bearing, distance, dot, length, rounded, sub, yaw_of
 
 OVERLAP = 0.25
 BELT_WIDTH = 0.56
 _POINTS_AT_PORT = 4
 """This many points at each end may lie within the building that they are joined to."""
+_ON_ADD_ON = 0.3
+_SHARPEST_BEND, _SHARPEST_BEND_ON_SLOPE = 50.0, math.degrees(2.5)
+"""The inner angle between two steps."""
+_GENTLE_SLOPE = 0.1
 _STRETCH = 12
 _MOST_ROUTES = 96
 
@@ -31,8 +36,27 @@ class Port(NamedTuple):
     building: Placement
 
 
-Terminal = Port | Vec3
-"""Where a belt starts or ends: on a building, or on open ground."""
+class Cover(NamedTuple):
+    """The end of a belt that is already there. A route runs to its position, and builds nothing on it."""
+
+    joint: Joint
+    position: Vec3
+    outward: Vec3
+
+
+Terminal = Port | Cover | Vec3
+"""Where a belt starts or ends: on a building, on another belt, or on open ground."""
+
+
+def position_of(terminal: Terminal) -> Vec3:
+    return terminal if isinstance(terminal, Vec3) else terminal.position
+
+
+def cover(belt: Standing, slot: int) -> Cover:
+    """A belt's output or its main input."""
+    position = belt.placement.position
+    outward = Frame.at(position, belt.placement.yaw).direction({OUTPUT_SLOT: 0, INPUT_SLOT: 180}[slot])
+    return Cover(Joint(belt.id, slot), position, outward)
 
 
 def free_ports(standing: Standing) -> list[Port]:
@@ -71,7 +95,7 @@ def _leg(start: Vec3, goal: Vec3, row_first: bool) -> list[Vec3]:
 def _lead(item_id: int, terminal: Terminal) -> list[Vec3]:
     """The points from a terminal out to the grid."""
     if not isinstance(terminal, Port):
-        return [grid.snap(terminal)]
+        return [terminal.position if isinstance(terminal, Cover) else grid.snap(terminal)]
     points, ahead = [terminal.position], terminal.position
     while len(points) < 2 or collide(Placement(item_id, points[-1]), terminal.building):
         ahead = add(ahead, terminal.outward, grid.CELL)
@@ -85,13 +109,13 @@ def _row_first(start: Vec3, goal: Vec3, leaving: Terminal | None, arriving: Term
     frame = Frame.at(start)
     east, _, north = frame.local(goal)
 
-    def along_row(port: Port, sign: int) -> bool:
+    def along_row(port: Port | Cover, sign: int) -> bool:
         by_row = dot(port.outward, frame.right) * math.copysign(1, east)
         return sign * by_row > sign * dot(port.outward, frame.forward) * math.copysign(1, north)
 
-    if isinstance(leaving, Port):
+    if isinstance(leaving, Port | Cover):
         return along_row(leaving, 1)
-    if isinstance(arriving, Port):
+    if isinstance(arriving, Port | Cover):
         return not along_row(arriving, -1)
     return abs(east) >= abs(north) - OVERLAP
 
@@ -112,7 +136,8 @@ def grid_route(
     points, tail = _lead(item_id, start), _lead(item_id, end)
     for index, goal in enumerate([*map(grid.snap, via), tail.pop()]):
         row_first = _row_first(points[-1], goal, None if index else start, end if index == len(via) else None)
-        points += _leg(points[-1], goal, row_first != bool(other_bends >> index & 1))
+        if leg := _leg(points[-1], goal, row_first != bool(other_bends >> index & 1)):
+            points += [*leg[:-1], goal]  # A covered belt may lie between cells.
     points += reversed(tail)
     # A short belt may end before it is clear of its port, and would otherwise run out and back.
     return points if via else _without_loops(points)
@@ -126,6 +151,47 @@ def _check_overlap(site: Site, points: Sequence[Vec3]) -> None:
             raise Unplaceable(Condition.BELT_SELF_OVERLAP, point=index)
 
 
+def _check_shape(points: Sequence[Vec3], start: Terminal, end: Terminal, steepest: float) -> None:
+    """The points include those of covered belts, and a bend at one of those counts too."""
+    before, after = ([add(each.position, each.outward, -1)] if isinstance(each, Cover) else [] for each in (start, end))
+    line, first = [*before, *points, *after], 2 * len(before)
+    rises = [abs(length(a) - length(b)) for a, b in pairwise(line)]
+    slopes = [0.0] * len(rises)
+    for index, (rise, (here, ahead)) in enumerate(zip(rises, pairwise(line), strict=True)):
+        if rise > OVERLAP * _GENTLE_SLOPE:
+            slopes[index] = rise / max(arc(here, ahead), 1e-6)
+        where = max(0, index - first)
+        if slopes[index] > steepest:
+            raise Unplaceable(Condition.TOO_STEEP, point=where)
+        if index:
+            bend = angle(_flat(here, line[index - 1]), _flat(here, ahead))
+            if bend < _SHARPEST_BEND:
+                raise Unplaceable(Condition.TOO_BEND, point=where)
+            if bend < _SHARPEST_BEND_ON_SLOPE and max(slopes[index - 1 : index + 1]) > _GENTLE_SLOPE:
+                raise Unplaceable(Condition.TOO_BEND_TO_LIFT, point=where)
+
+
+def _flat(here: Vec3, there: Vec3) -> Vec3:
+    """The way from one point to another, seen from above."""
+    return add(there, here, -dot(there, here) / dot(here, here))
+
+
+def _runs_through(belts: Sequence[Placement], building: Placement) -> bool:
+    """Whether the building is an add-on, such as a spray coater, and the belts pass where it expects one."""
+    return any(
+        math.dist(Frame.at(building.position, building.yaw).point(*area), belt.position) <= _ON_ADD_ON
+        for area in building.model.addon_areas
+        for belt in belts
+    )
+
+
+def _makes_room(other: Standing, joint: Joint | None, points_away: int) -> bool:
+    """A belt may lie within what it is joined to, and on a port it may touch the belts on the others."""
+    if joint is None or points_away >= _POINTS_AT_PORT:
+        return False
+    return other.id == joint.object_id or (not points_away and other.placement.building.kind is Kind.BELT)
+
+
 def _check_collisions(site: Site, layout: Layout) -> None:
     belts, width = layout.placements, REACH[layout.placements[0].item_id]
     for first in range(0, len(belts), _STRETCH):
@@ -135,34 +201,44 @@ def _check_collisions(site: Site, layout: Layout) -> None:
         # Sorters pass over belts.
         around = [other for other in neighbours(site, middle, radius) if other.placement.end is None]
         for index, belt in enumerate(stretch, first):
-            joints = ((layout.source, index), (layout.destination, len(belts) - 1 - index))
             others = [
                 other
                 for other in within_reach(around, belt.position, width)
-                if not any(joint and joint.object_id == other.id and away < _POINTS_AT_PORT for joint, away in joints)
+                if not _makes_room(other, layout.source, index)
+                and not _makes_room(other, layout.destination, len(belts) - 1 - index)
+                and not _runs_through(belts, other.placement)
             ]
             if others and (other := first_collision(belt, others)):
                 raise Unplaceable(Condition.COLLIDE, other.id, index)
 
 
-def check_route(
-    site: Site, item_id: int, points: Sequence[Vec3], start: Terminal, end: Terminal, builder: Builder | None = None
-) -> Layout:
-    """The belts on these points, each facing the next. Raises `Unplaceable` unless they may be built."""
-    if len(points) < 2:
-        raise Unplaceable(Condition.TOO_CLOSE)
-    _check_overlap(site, points)
-    if builder:
-        builder.check(points, cost=len(points))
+def belts_along(item_id: int, points: Sequence[Vec3]) -> tuple[Placement, ...]:
+    """Each faces the next."""
     yaws = [
         *(bearing(here, ahead) for here, ahead in pairwise(points)),
         yaw_of(points[-1], sub(points[-1], points[-2])),
     ]
-    layout = Layout(
-        tuple(Placement(item_id, point, yaw) for point, yaw in zip(points, yaws, strict=True)),
-        start.joint if isinstance(start, Port) else None,
-        end.joint if isinstance(end, Port) else None,
-    )
+    return tuple(Placement(item_id, point, yaw) for point, yaw in zip(points, yaws, strict=True))
+
+
+def uncovered(start: Terminal, end: Terminal) -> slice:
+    """The part of a route that needs new belts."""
+    return slice(isinstance(start, Cover), -1 if isinstance(end, Cover) else None)
+
+
+def check_route(
+    site: Site, item_id: int, points: Sequence[Vec3], start: Terminal, end: Terminal, builder: Builder | None = None
+) -> Layout:
+    """The new belts on these points. Raises `Unplaceable` unless they may be built."""
+    new = uncovered(start, end)
+    if len(points[new]) < 2:
+        raise Unplaceable(Condition.TOO_CLOSE)
+    _check_overlap(site, points[new])
+    if builder:
+        builder.check(points[new], cost=len(points[new]))
+        _check_shape(points, start, end, builder.steepest)
+    joints = (None if isinstance(terminal, Vec3) else terminal.joint for terminal in (start, end))
+    layout = Layout(belts_along(item_id, points)[new], *joints)
     _check_collisions(site, layout)
     return layout
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import pairwise
-from math import dist
+from math import dist, inf
 from typing import NamedTuple, Protocol, TypeVar
 
 from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
 from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
-from simgame.planet.space import Vec3
+from simgame.planet.space import GROUND, Vec3, length
 
 
 class Standing(Protocol):
@@ -49,10 +49,14 @@ class Condition(StrEnum):
     NEED_WATER = "NeedWater"
     NOT_ENOUGH_ITEM = "NotEnoughItem"
     OUT_OF_REACH = "OutOfReach"
+    OUT_OF_HEIGHT = "OutOfVerticalConstructionHeight"
     POWER_TOO_CLOSE = "PowerTooClose"
+    TOO_BEND = "TooBend"
+    TOO_BEND_TO_LIFT = "TooBendToLift"
     TOO_CLOSE = "TooClose"
     TOO_FAR = "TooFar"
     TOO_SKEW = "TooSkew"
+    TOO_STEEP = "TooSteep"
     TOWER_TOO_CLOSE = "TowerTooClose"
     WIND_TOO_CLOSE = "WindTooClose"
 
@@ -75,12 +79,20 @@ class Builder(NamedTuple):
     position: Vec3
     reach: float
     stock: int
+    highest: float = inf
+    """Metres above the ground."""
+    steepest: float = inf
+    """A belt's rise over its run."""
 
     def check(self, points: Sequence[Vec3], cost: int = 1) -> None:
         if self.stock < cost:
-            raise Unplaceable(Condition.NOT_ENOUGH_ITEM)
-        if any(dist(point, self.position) > self.reach for point in points):
-            raise Unplaceable(Condition.OUT_OF_REACH)
+            raise Unplaceable(Condition.NOT_ENOUGH_ITEM, point=self.stock if cost > 1 else None)
+        for index, point in enumerate(points):
+            where = index if cost > 1 else None
+            if dist(point, self.position) > self.reach:
+                raise Unplaceable(Condition.OUT_OF_REACH, point=where)
+            if length(point) - GROUND > self.highest:
+                raise Unplaceable(Condition.OUT_OF_HEIGHT, point=where)
 
 
 class Joint(NamedTuple):

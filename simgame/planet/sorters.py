@@ -81,6 +81,46 @@ def _slid(end: End, owner: Standing, goal: Vec3) -> End:
     return End(end.slot, add(end.position, forward, offset * cell), end.outward, offset)
 
 
+def _in_line(pick: End, drop: End, cosine: float) -> bool:
+    line = sub(drop.position, pick.position)
+    return min(dot(line, pick.outward), -dot(line, drop.outward)) > cosine * length(line)
+
+
+def face_each_other(pick: End, drop: End) -> bool:
+    cosine = _limits(pick, drop).least_cosine
+    return dot(pick.outward, drop.outward) < -cosine and _in_line(pick, drop, cosine)
+
+
+def _limits(pick: End, drop: End) -> _Limits:
+    return _LIMITS_BY_BELT_ENDS[(pick.slot == ANY_SORTER_SLOT) + (drop.slot == ANY_SORTER_SLOT)]
+
+
+def sorter_between(item_id: int, pick: End, drop: End, filter_id: int = 0, span: int = 1) -> Placement:
+    return Placement(
+        item_id,
+        rounded(pick.position),
+        yaw_of(pick.position, pick.outward),
+        span=span,
+        end=rounded(drop.position),
+        end_yaw=yaw_of(drop.position, scale(drop.outward, -1)),
+        input_offset=pick.offset,
+        output_offset=drop.offset,
+        filter_id=filter_id,
+    )
+
+
+def around_sorter(site: Site, sorter: Placement) -> list[Standing]:
+    """All that may be in its way."""
+    assert sorter.end
+    middle = scale(add(sorter.position, sorter.end), 0.5)
+    return neighbours(site, middle, distance(middle, sorter.end))
+
+
+def span_between(pick: End, drop: End) -> int:
+    """How many cells a sorter counts. Raises `Unplaceable` if it would be too long or too short."""
+    return _span(pick.position, drop.position, _limits(pick, drop))
+
+
 def _span(pick: Vec3, drop: Vec3, limits: _Limits) -> int:
     metres, steps = distance(pick, drop), grid.steps(pick, drop)
     if metres > limits.longest or steps > limits.most_steps:
@@ -106,12 +146,18 @@ class SorterFitter:
         limits = _LIMITS_BY_BELT_ENDS[_is_belt(source) + _is_belt(destination)]
         for pick, drop in self._facing(source, destination, limits.least_cosine, slide):
             try:
-                placement = self._place(pick, drop, limits, (source.id, destination.id))
+                placement = self._place(pick, drop)
+                self._check_room(placement, (source.id, destination.id))
             except Unplaceable as refusal:
                 self.refusals.append(refusal)
             else:
                 return Layout((placement,), Joint(source.id, pick.slot), Joint(destination.id, drop.slot))
         return None
+
+    def check_again(self, layout: Layout) -> None:
+        """Raises `Unplaceable` if something has come into the way of what `fit` found."""
+        (sorter,), *joints = layout
+        self._check_room(sorter, [joint.object_id for joint in joints if joint])
 
     def refusal(self) -> Unplaceable:
         """The most telling reason why nothing has fitted."""
@@ -130,32 +176,21 @@ class SorterFitter:
                     if slide:
                         pick = _slid(pick, source, drop.position)
                         drop = _slid(drop, destination, pick.position)
-                    line = sub(drop.position, pick.position)
-                    if min(dot(line, pick.outward), -dot(line, drop.outward)) > cosine * length(line):
+                    if _in_line(pick, drop, cosine):
                         yield pick, drop
                         continue
                 self.saw_skew = True
 
-    def _place(self, pick: End, drop: End, limits: _Limits, attached_ids: tuple[int, int]) -> Placement:
+    def _place(self, pick: End, drop: End) -> Placement:
         if self.builder:
             self.builder.check([pick.position, drop.position])
-        placement = Placement(
-            self.item_id,
-            rounded(pick.position),
-            yaw_of(pick.position, pick.outward),
-            span=_span(pick.position, drop.position, limits),
-            end=rounded(drop.position),
-            end_yaw=yaw_of(drop.position, scale(drop.outward, -1)),
-            input_offset=pick.offset,
-            output_offset=drop.offset,
-            filter_id=self.filter_id,
-        )
-        middle = scale(add(pick.position, drop.position), 0.5)
-        around = neighbours(self.site, middle, distance(middle, drop.position))
+        return sorter_between(self.item_id, pick, drop, self.filter_id, span_between(pick, drop))
+
+    def _check_room(self, sorter: Placement, attached_ids: Sequence[int]) -> None:
+        around = around_sorter(self.site, sorter)
         others = (other for other in around if other.id not in attached_ids and not _is_belt(other))
-        if other := first_collision(placement, others):
+        if other := first_collision(sorter, others):
             raise Unplaceable(Condition.COLLIDE, other.id)
-        return placement
 
 
 def attach_sorter(

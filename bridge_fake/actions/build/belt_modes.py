@@ -4,8 +4,8 @@ from bridge_fake.core.refusal import invalid
 from bridge_fake.protocol.codec import is_blank
 from bridge_fake.protocol.types import PrepareBuildRequest
 from bridge_fake.protocol.vocabulary import BeltPathMode
+from simgame.planet.spans import BASIC_BELT
 
-BASIC_BELT = 2001
 _BELTS = (BASIC_BELT, 2002, 2003)
 _LEVELS = range(4)
 
@@ -13,6 +13,10 @@ _LEVELS = range(4)
 def check_belt_mode(request: PrepareBuildRequest) -> None:
     if token := _problem(request):
         raise invalid(token)
+
+
+def are_raised_levels(start: int | None, end: int | None) -> bool:
+    return start in _LEVELS and end in _LEVELS and bool(start or end)
 
 
 def _problem(request: PrepareBuildRequest) -> str | None:
@@ -56,6 +60,6 @@ def _elevation_problem(request: PrepareBuildRequest) -> str | None:
         return "belt_elevation_requires_explicit_free_endpoints"
     if has_source and (start or 0) < 1:
         return "belt_elevation_source_cover_requires_raised_start"
-    if start not in _LEVELS or end not in _LEVELS or not (start or end):
+    if not are_raised_levels(start, end):
         return "belt_elevation_levels_unsupported"
     return None

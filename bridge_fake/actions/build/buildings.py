@@ -19,6 +19,8 @@ def _refuse_ends(order: Order) -> None:
 
 
 def _preferred(order: Order) -> Placement | None:
+    if order.planned:
+        return Placement(order.item_id, order.planned.placements[0].position, order.planned.placements[0].yaw)
     position = order.request.preferred_position
     return None if position is None else Placement(order.item_id, snapped("preferredPosition", position), order.yaw)
 

@@ -6,19 +6,23 @@ from bridge_fake.actions.action import Action
 from bridge_fake.actions.build.belt_modes import check_belt_mode
 from bridge_fake.actions.build.belts import propose_belt
 from bridge_fake.actions.build.buildings import propose_building, propose_miner
-from bridge_fake.actions.build.order import NotSimulated, Order, Proposal
-from bridge_fake.actions.build.proof import Unproved, prove
-from bridge_fake.actions.build.sorters import BASIC_SORTERS, propose_sorter
+from bridge_fake.actions.build.endpoint_preview import preview_endpoints
+from bridge_fake.actions.build.order import Order, Proposal
+from bridge_fake.actions.build.preview_arguments import check_preview_arguments
+from bridge_fake.actions.build.proof import Unproved, prove, prove_empty, prove_unchanged, reused_belts
+from bridge_fake.actions.build.route_preview import preview_route
+from bridge_fake.actions.build.sorters import check_filter, propose_sorter
 from bridge_fake.actions.framework import action
 from bridge_fake.core.refusal import Refused, invalid, stale
 from bridge_fake.protocol import methods
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import PrepareBuildRequest, PreparedNormalAction
-from bridge_fake.protocol.vocabulary import ItemBudgetDirection, NormalActionKind, NormalBuildKind
+from bridge_fake.protocol.vocabulary import BeltPathMode, ItemBudgetDirection, NormalActionKind, NormalBuildKind
 from bridge_fake.reads.common import vector
 from bridge_fake.reads.player import player_hash
 from simgame.catalog import BUILDINGS, ITEMS, Kind
 from simgame.clock import NEVER
+from simgame.factory.entity import Entity
 from simgame.factory.parts import is_simulated
 from simgame.planet.space import distance
 
@@ -40,12 +44,19 @@ class Build(Action[PrepareBuildRequest]):
 
     @classmethod
     def check_before_gate(cls, request: PrepareBuildRequest) -> None:
-        if request.belt_route_preview or request.belt_endpoint_preview:
-            raise NotSimulated("beltRoutePreview or beltEndpointPreview")
+        check_preview_arguments(request)
 
     def check(self) -> PreparedNormalAction:
         self._check_arguments()
-        self._proposal = kind, layout, attachment, belt_path = self._propose()
+        self._check_player()
+        order = Order(self.session, self.request)
+        if route := self.request.belt_route_preview:
+            return preview_route(order, route)
+        if endpoints := self.request.belt_endpoint_preview:
+            return preview_endpoints(order, endpoints)
+        self._factory = order.factory
+        self._prebuilds: list[Entity] = []
+        self._proposal = kind, layout, attachment, belt_path = self._search(order)
         first, count = layout.placements[0], len(layout.placements)
         self._estimate = max(_LEAST_ESTIMATE, _TICKS_PER_OBJECT * count)
         return PreparedNormalAction(
@@ -67,16 +78,19 @@ class Build(Action[PrepareBuildRequest]):
         )
 
     def recheck(self) -> None:
+        planned = self._proposal.layout
         try:
-            layout = self._propose().layout
+            self._check_player()
+            layout = self._search(Order(self.session, self.request, planned)).layout
         except Refused as refusal:
             raise Refused(ErrorCode.STALE_STATE, True, refusal.message, "Read again and prepare again.") from None
-        if layout != self._proposal.layout:
+        if layout != planned:
             raise stale("The site")
+        self._reused = reused_belts(self._factory, planned)
 
     def start(self) -> None:
-        mecha, layout, item_id = self.world.mecha, self._proposal.layout, self.request.building_item_id
-        self._factory = factory = self.world.factory
+        mecha, factory = self.world.mecha, self._factory
+        layout, item_id = self._proposal.layout, self.request.building_item_id
         mecha.interrupt()
         mecha.package.remove(item_id, len(layout.placements))
         with factory.editing():
@@ -86,50 +100,66 @@ class Build(Action[PrepareBuildRequest]):
         self._target([prebuild.id for prebuild in self._prebuilds])
 
     def examine(self) -> int:
-        # Ids are reused, so another build's prebuild may have taken the id of one of ours.
-        self._prebuilds = [each for each in self._prebuilds if self._factory.get(each.id) is each]
-        if self._prebuilds and self.world.tick <= self._deadline:
+        if self._prebuilds_remain() and self.world.tick <= self._deadline:
             return self._deadline + 1
         try:
-            if self._prebuilds:
-                raise Unproved("Prebuilds remain after the time allowed for them.")
-            self._target(prove(self._factory, self._proposal.layout))
+            self._target(self._prove_completion())
         except Unproved as doubt:
             self.lose_track(str(doubt))
         else:
             self.succeed("Everything is built.")
         return NEVER
 
+    def proved_objects(self) -> list[int] | None:
+        layout = self._proposal.layout
+        if self.gained(self.request.building_item_id) != -len(layout.placements) or self._prebuilds_remain():
+            return None
+        try:
+            return prove(self._factory, layout)
+        except Unproved:
+            return None
+
     def after_state_hash(self) -> str:
         return self.digest(player_hash(self.session), *self.report.target_object_ids)
 
     def _check_arguments(self) -> None:
         request = self.request
-        item_id, filter_id = request.building_item_id, request.initial_sorter_filter_item_id
+        item_id = request.building_item_id
         if not (5 <= request.preferred_distance <= 30 and 1.5 <= request.path_length <= 30):
             raise invalid("preferredDistance must be from 5 to 30, and pathLength from 1.5 to 30.")
         if item_id not in ITEMS or not ITEMS[item_id].buildable:
             raise invalid(f"Item {item_id} is not a building.")
-        if filter_id and (filter_id not in ITEMS or item_id not in BASIC_SORTERS):
-            raise invalid("initialSorterFilterItemId must be 0, or an item on sorter 2011 or 2012.")
-        if filter_id and not self.world.research.knows_item(filter_id):
-            raise Refused(ErrorCode.TECHNOLOGY_LOCKED, False, f"Filter item {filter_id} is locked.", "Research it.")
-        check_belt_mode(request)
+        check_filter(self.world.research, item_id, request.initial_sorter_filter_item_id)
+        if not request.belt_route_preview:
+            check_belt_mode(request)
 
-    def _propose(self) -> Proposal:
+    def _check_player(self) -> None:
         item_id = self.request.building_item_id
         if not self.world.research.knows_item(item_id):
             raise Refused(ErrorCode.ACTION_REJECTED, False, f"Building {item_id} is locked.", "Research it.")
         if player_hash(self.session) != self.request.expected_player_state_hash:
             raise stale("The player")
-        if not is_simulated(item_id):
-            raise NotSimulated(f"{ITEMS[item_id].name} ({item_id})")
-        try:
-            return _SEARCHES.get(BUILDINGS[item_id].kind, propose_building)(Order(self.session, self.request))
-        except Refused as refusal:
-            # The Plugin calls all that its site search refuses retryable, even a malformed request.
-            refusal.retryable = not isinstance(refusal, NotSimulated)
-            raise
+
+    def _search(self, order: Order) -> Proposal:
+        if not is_simulated(order.item_id):
+            message = f"spheresim does not simulate {ITEMS[order.item_id].name} ({order.item_id})."
+            raise Refused(ErrorCode.ACTION_REJECTED, False, message, "See docs/fidelity.md for what it does.")
+        return order.search(_SEARCHES.get(BUILDINGS[order.item_id].kind, propose_building))
+
+    def _prebuilds_remain(self) -> bool:
+        # Ids are reused, so another build's prebuild may have taken the id of one of ours.
+        self._prebuilds = [each for each in self._prebuilds if self._factory.get(each.id) is each]
+        return bool(self._prebuilds)
+
+    def _prove_completion(self) -> list[int]:
+        if self._prebuilds:
+            raise Unproved("Prebuilds remain after the time allowed for them.")
+        ids, path = prove(self._factory, self._proposal.layout), self._proposal.belt_path
+        for belt in self._reused:
+            prove_unchanged(self._factory, belt)
+        if path and (path.reused_destination_object_id or path.routing_mode == BeltPathMode.NATIVE_ELEVATED_GRID):
+            prove_empty(self._factory, ids[0])
+        return ids
 
     def _target(self, object_ids: list[int]) -> None:
         self.report.target_object_ids = object_ids

@@ -1,6 +1,7 @@
 """What every kind of site search is given, and what it answers."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,6 +24,10 @@ from simgame.planet import grid
 from simgame.planet.rules import Builder, Layout
 from simgame.planet.space import Vec3, length
 
+_STEEPEST_BELT = 0.8
+_METRES_PER_LAB, _HEIGHT_TOLERANCE = 4, 0.5
+_TALLEST_LAB_STACK = 15
+
 
 class Proposal(NamedTuple):
     kind: NormalBuildKind
@@ -35,6 +40,16 @@ class Proposal(NamedTuple):
 class Order:
     session: Session
     request: PrepareBuildRequest
+    planned: Layout | None = None
+    """At a commit, the only site that may be tried."""
+
+    def search(self, find: Callable[["Order"], Proposal]) -> Proposal:
+        try:
+            return find(self)
+        except Refused as refusal:
+            # The Plugin calls all that its site search refuses retryable, even a malformed request.
+            refusal.retryable = True
+            raise
 
     @property
     def item_id(self) -> int:
@@ -47,7 +62,10 @@ class Order:
     @property
     def builder(self) -> Builder:
         mecha = self.session.world.mecha
-        return Builder(mecha.position, BUILD_RANGE, mecha.package.count(self.item_id))
+        labs = mecha.upgrades.lab_stack_levels
+        highest = labs * _METRES_PER_LAB + (-0.6 if labs < _TALLEST_LAB_STACK else 4) + _HEIGHT_TOLERANCE
+        steepest = math.inf if mecha.upgrades.belt_vertical else _STEEPEST_BELT
+        return Builder(mecha.position, BUILD_RANGE, mecha.package.count(self.item_id), highest, steepest)
 
     @property
     def yaw(self) -> float:
@@ -66,10 +84,10 @@ class Order:
         raise stale(f"The {role}, object {object_id},")
 
 
-def snapped(name: str, position: Vector3Snapshot) -> Vec3:
+def snapped(name: str, position: Vector3Snapshot, level: int = 0) -> Vec3:
     if not 1 <= length(point(position)) < math.inf:
         raise invalid(f"{name} must be finite and at least 1 m from the planet's centre.")
-    return grid.snap(point(position))
+    return grid.snap(point(position), level)
 
 
 def bad_location(reason: object) -> Refused:
@@ -78,11 +96,3 @@ def bad_location(reason: object) -> Refused:
 
 def bad_connection(reason: object) -> Refused:
     return Refused(ErrorCode.BUILD_CONNECTION_INVALID, True, str(reason), "Remove the cause, or choose other ends.")
-
-
-class NotSimulated(Refused):
-    """The real Plugin might well accept this. Asking again cannot help, so it is never retryable."""
-
-    def __init__(self, what: str) -> None:
-        message = f"spheresim does not simulate {what}."
-        super().__init__(ErrorCode.ACTION_REJECTED, False, message, "See docs/fidelity.md for what it does.")

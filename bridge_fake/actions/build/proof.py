@@ -1,6 +1,9 @@
 """Whether what stands is what was planned."""
 
-from simgame.factory.entity import Entity
+from typing import NamedTuple
+
+from bridge_fake.actions.build.covers import is_belt, is_empty, path_of
+from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory
 from simgame.factory.miner import Miner
 from simgame.factory.sorter import Sorter
@@ -13,6 +16,38 @@ _TOLERANCE = 0.3
 
 class Unproved(Exception):
     pass
+
+
+class Reused(NamedTuple):
+    """A belt that a new one covers, as it was before."""
+
+    joint: Joint
+    placement: Placement
+    links: dict[int, Link]
+
+
+def reused_belts(factory: Factory, layout: Layout) -> list[Reused]:
+    if layout.placements[0].end:
+        return []  # A sorter covers nothing.
+    bound = [(joint, factory.entities[joint.object_id]) for joint in (layout.source, layout.destination) if joint]
+    return [Reused(joint, entity.placement, dict(entity.links)) for joint, entity in bound if is_belt(entity)]
+
+
+def prove_unchanged(factory: Factory, reused: Reused) -> None:
+    (belt_id, new_slot), placement, links = reused
+    belt = factory.get(belt_id)
+    if not belt or belt.placement != placement or _ends(belt.links, new_slot) != _ends(links, new_slot):
+        raise Unproved(f"Belt {belt_id}, which was to be reused, has changed.")
+
+
+def _ends(links: dict[int, Link], but: int) -> dict[int, tuple[bool, int]]:
+    """Without the neighbours' ids, which change when a prebuild is finished."""
+    return {slot: (link.is_output, link.other_slot) for slot, link in links.items() if slot != but}
+
+
+def prove_empty(factory: Factory, belt_id: int) -> None:
+    if not is_empty(path_of(factory, factory.entities[belt_id])):
+        raise Unproved(f"The path of belt {belt_id} is not empty.")
 
 
 def prove(factory: Factory, layout: Layout) -> list[int]:

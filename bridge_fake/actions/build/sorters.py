@@ -1,21 +1,29 @@
 """The slots of a sorter between two entities."""
 
+from bridge_fake.actions.build.covers import is_belt, path_of
 from bridge_fake.actions.build.order import Order, Proposal, bad_connection
-from bridge_fake.core.refusal import invalid
+from bridge_fake.core.refusal import Refused, invalid
 from bridge_fake.protocol.codec import is_blank
+from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import InserterAttachmentPlanSnapshot
 from bridge_fake.protocol.vocabulary import NormalBuildKind
 from bridge_fake.reads.common import vector
-from simgame.catalog import Kind
+from simgame.catalog import ITEMS, Kind
 from simgame.factory.entity import Entity
-from simgame.factory.factory import Factory
-from simgame.planet.rules import Condition, Layout
-from simgame.planet.slots import OUTPUT_SLOT
+from simgame.mecha.research import Research
+from simgame.planet.rules import Condition, Layout, Unplaceable
 from simgame.planet.sorters import SorterFitter, free_ends
 
 BASIC_SORTERS = (2011, 2012)
 """Only these may start with a filter, or slide along a belt."""
 _SMALL_DEPOT = 2101
+
+
+def check_filter(research: Research, item_id: int, filter_id: int) -> None:
+    if filter_id and (filter_id not in ITEMS or item_id not in BASIC_SORTERS):
+        raise invalid("initialSorterFilterItemId must be 0, or an item on sorter 2011 or 2012.")
+    if filter_id and not research.knows_item(filter_id):
+        raise Refused(ErrorCode.TECHNOLOGY_LOCKED, False, f"Filter item {filter_id} is locked.", "Research it.")
 
 
 def propose_sorter(order: Order) -> Proposal:
@@ -33,6 +41,12 @@ def propose_sorter(order: Order) -> Proposal:
             raise bad_connection(f"Object {entity.id} has no free sorter slot.")
 
     fitter = SorterFitter(order.factory, order.item_id, request.initial_sorter_filter_item_id, order.builder)
+    if order.planned:
+        try:
+            fitter.check_again(order.planned)
+        except Unplaceable as reason:
+            raise bad_connection(reason) from None
+        return Proposal(NormalBuildKind.INSERTER, order.planned)
     if layout := fitter.fit(source, destination):
         return _proposal(layout, "exact_slots")
     if (mode := _sliding_mode(order, source, destination)) and (layout := fitter.fit(source, destination, slide=True)):
@@ -45,24 +59,18 @@ def propose_sorter(order: Order) -> Proposal:
 
 
 def _sliding_mode(order: Order, *ends: Entity) -> str | None:
-    belts = [end for end in ends if end.placement.building.kind is Kind.BELT]
+    belts = [end for end in ends if is_belt(end)]
     devices = [end.placement.building for end in ends if end not in belts]
-    if order.item_id not in BASIC_SORTERS or not belts or any(_is_on_loop(order.factory, belt) for belt in belts):
+    if (
+        order.item_id not in BASIC_SORTERS
+        or not belts
+        or any(path_of(order.factory, belt)[0].in_loop for belt in belts)
+    ):
         return None
     if not devices:
         return "native_two_belt_segments"
     allowed = devices[0].kind in (Kind.ASSEMBLER, Kind.LAB) or devices[0].item_id == _SMALL_DEPOT
     return "native_single_belt_segment" if allowed else None
-
-
-def _is_on_loop(factory: Factory, belt: Entity) -> bool:
-    seen: set[int] = set()
-    here: Entity | None = belt
-    while here and here.id not in seen and here.placement.building.kind is Kind.BELT:
-        seen.add(here.id)
-        link = here.links.get(OUTPUT_SLOT)
-        here = factory.get(link.other_id) if link else None
-    return here is belt
 
 
 def _proposal(layout: Layout, mode: str) -> Proposal:

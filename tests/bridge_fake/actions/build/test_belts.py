@@ -29,12 +29,6 @@ def test_each_mode_needs_its_arguments(yard, arguments, token):
         yard.plan(BELT, **arguments)
 
 
-@pytest.mark.parametrize("mode", [GEODESIC, ELEVATED])
-def test_modes_that_are_not_simulated_say_so(yard, mode):
-    with refused("ACTION_REJECTED", retryable=False, saying=mode["belt_path_mode"]):
-        yard.plan(BELT, **FREE | mode)
-
-
 @pytest.mark.parametrize("arguments", [{"source_object_id": -1}, {"source_object_id": 1}, DESTINATION])
 def test_an_end_that_is_missing_or_has_no_hash_is_stale(yard, arguments):
     yard.factory.build(at(MINER, 0, 10))
@@ -51,9 +45,8 @@ def test_what_a_belt_cannot_be_bound_to(yard):
         ((None, tail), "BUILD_CONNECTION_INVALID", "no free belt port"),
         ((tail, miner), "BUILD_LOCATION_INVALID", "belt_source_cover_unsupported"),
         ((miner, head), "BUILD_LOCATION_INVALID", "belt_destination_cover_unsupported"),
-        ((tail, None), "ACTION_REJECTED", "does not simulate joining"),
     ):
-        with refused(code, retryable=code != "ACTION_REJECTED", saying=saying):
+        with refused(code, retryable=True, saying=saying):
             yard.plan(BELT, **yard.ends(*ends))
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from bridge_fake.protocol.types import BeltEndpointPreviewRequest, BeltRoutePreviewRequest
 from tests.bridge_fake.actions.build.yard import spot
 from tests.bridge_fake.support import Bridge, refused, small_world
 from tests.simgame.planet.sites import BELT, MINER, SMELTER, SORTER, TESLA, at, ore, put
@@ -38,17 +37,9 @@ def test_the_player_hash_is_checked_before_the_site(yard):
         yard.plan(MINER, expected_player_state_hash="old")
 
 
-@pytest.mark.parametrize(
-    ("item_id", "arguments"),
-    [
-        (2311, {}),
-        (BELT, {"belt_route_preview": BeltRoutePreviewRequest()}),
-        (BELT, {"belt_endpoint_preview": BeltEndpointPreviewRequest()}),
-    ],
-)
-def test_what_is_not_simulated_is_refused_by_name(yard, item_id, arguments):
-    with refused("ACTION_REJECTED", retryable=False, saying="spheresim does not simulate"):
-        yard.plan(item_id, **arguments)
+def test_what_is_not_simulated_is_refused_by_name(yard):
+    with refused("ACTION_REJECTED", retryable=False, saying="spheresim does not simulate EM-Rail Ejector"):
+        yard.plan(2311)
 
 
 def test_a_build_takes_its_item_at_once_and_ends_with_the_entity(yard):
