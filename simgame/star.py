@@ -9,6 +9,7 @@ from simgame.planet.space import GROUND, RADIUS, Vec3, add, rounded, sub, with_l
 AU = 40_000
 """Metres."""
 STAR_ID, STAR_NAME = 1, "Sun"
+STARS = 64
 GAS_GIANT_ID = 103
 
 POSITIONS = {
@@ -42,6 +43,12 @@ BODIES = {
     GAS_GIANT_ID: Body("Sun III", "Gas", 2, "Gas Giant", (), radius=800.0),
     HOME_ID: Body("Home", "Ocean", 1, "Mediterranean", (1001, 1002, 1005, 1006, 1007), moon_of=GAS_GIANT_ID),
 }
+
+
+def is_planet(planet_id: int) -> bool:
+    """Of any star. The others are out of reach, and are taken to be like this one."""
+    star_id, place = divmod(planet_id, 100)
+    return 1 <= star_id <= STARS and 1 <= place <= len(BODIES)
 
 
 def distance(planet_id: int, other_id: int) -> float:

@@ -11,6 +11,8 @@ from bridge_fake.protocol.types import ActionItemBudget, ActionItemDelta, Action
 from bridge_fake.protocol.vocabulary import NormalActionKind, NormalActionState
 from simgame.clock import NEVER
 
+_NEVER_FORGOTTEN = (NormalActionState.OUTCOME_UNKNOWN, NormalActionState.RECOVERY_REQUIRED)
+
 
 class PrepareRequest(Protocol):
     planet_id: int
@@ -78,6 +80,10 @@ class Action(ABC, Generic[Request]):
     def after_state_hash(self) -> str:
         """Taken as the action ends."""
 
+    def proved_objects(self) -> list[int] | None:
+        """After an unknown outcome: the objects that prove that all was done as planned, if they do. Changes nothing."""
+        return None
+
     # For use in the steps
 
     def bind(self, *fields: HashField) -> str:
@@ -108,6 +114,15 @@ class Action(ABC, Generic[Request]):
         self._end(NormalActionState.OUTCOME_UNKNOWN, message)
         self.session.enter_quarantine(self.id, message)
 
+    def reconcile(self, object_ids: list[int]) -> None:
+        """Turn an unknown outcome into success."""
+        report = self.report
+        report.target_object_ids = object_ids
+        report.target_object_id = object_ids[0] if len(object_ids) == 1 else None
+        report.reconciled_from_outcome_unknown, report.reconciled_at_game_tick = True, self.world.tick
+        report.after_state_hash = self.after_state_hash()
+        self._end(NormalActionState.COMPLETED, "The outcome was unknown, and has been proved since.")
+
     # Its record in the history
 
     @property
@@ -117,6 +132,11 @@ class Action(ABC, Generic[Request]):
     @property
     def terminal(self) -> bool:
         return self.report.terminal
+
+    def is_forgettable(self) -> bool:
+        """Whether the history may drop it some time after its end."""
+        report = self.report
+        return report.succeeded or not (report.state in _NEVER_FORGOTTEN or self.remembered_unless_successful)
 
     def accept(self, action_id: str, idempotency_key: str) -> None:
         self._items_before = self._items()
@@ -149,7 +169,7 @@ class Action(ABC, Generic[Request]):
 
     def _items(self) -> Counter[int]:
         self.world.mecha.settle()
-        return self.world.mecha.package.totals()
+        return self.world.mecha.carried()
 
     def _measure_and_end(self, state: NormalActionState, message: str) -> None:
         self._items_after = self._items()

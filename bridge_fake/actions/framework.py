@@ -21,7 +21,6 @@ from simgame.clock import NEVER
 MAX_LIVE_PLANS = 128
 
 _ActionType = TypeVar("_ActionType", bound=type[Action[Any]])
-_NEVER_FORGOTTEN = (NormalActionState.OUTCOME_UNKNOWN, NormalActionState.RECOVERY_REQUIRED)
 _log = logging.getLogger(__name__)
 
 
@@ -44,8 +43,9 @@ def action(
 class NormalActions:
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
-        self._plans = Plans[Action[Any]](plugin.host, MAX_LIVE_PLANS)
-        self._keys = Keys[str](plugin.host)
+        self.plans = Plans[object](plugin.host, MAX_LIVE_PLANS)
+        """Actions, and the plans of quarantine reconciliation."""
+        self.keys = Keys[str](plugin.host)
         self.running: list[Action[Any]] = []
         self.due = NEVER
 
@@ -56,7 +56,7 @@ class NormalActions:
         reply = plan.check()
         reply.action_kind = plan.kind
         if plan.plan_hash is not None:
-            reply.plan_token, reply.expires_at_utc = self._plans.add(plan)
+            reply.plan_token, reply.expires_at_utc = self.plans.add(plan)
             if binding := reply.move_state_binding:
                 reply.expires_at_utc = min(reply.expires_at_utc, binding.expires_at_utc)
             reply.prepared = True
@@ -69,12 +69,12 @@ class NormalActions:
         fingerprint = (kind, request.planet_id, request.plan_token)
 
         require_key(key)
-        _require_one_session(call, request)
-        if action_id := self._keys.replay(key, fingerprint, scope):
-            return self._receipt(action_id, kind, key, replay=True)
-        plan = self._plans.get(request.plan_token)
-        if plan.kind != kind:
-            raise invalid(f"The token is for {plan.kind}, not {kind}.")
+        require_one_session(call, request)
+        if action_id := self.keys.replay(key, fingerprint, scope):
+            return self.receipt(action_id, kind, key, replay=True)
+        plan = self.plans.get(request.plan_token)
+        if not isinstance(plan, Action) or plan.kind != kind:
+            raise invalid(f"The token is not for {kind}.")
         self._require_same_place(plan, request)
         _require_no_blocker(plan)
         events.committing.fire(plan.session, kind)
@@ -82,13 +82,13 @@ class NormalActions:
         if plan.orders_the_mecha and any(other.orders_the_mecha for other in self.running):
             raise busy("A move, harvest or flight is already running.")
         self._plugin.history.require_room()
-        self._keys.require_room(scope)
+        self.keys.require_room(scope)
 
         plan.accept(str(self._plugin.host.tokens.uuid()), key)
-        self._keys.add(key, fingerprint, plan.id, scope)
-        self._plans.remove(request.plan_token)
+        self.keys.add(key, fingerprint, plan.id, scope)
+        self.plans.remove(request.plan_token)
         self._start(plan)
-        return self._receipt(plan.id, kind, key, replay=False)
+        return self.receipt(plan.id, kind, key, replay=False)
 
     def examine(self) -> None:
         self.due = NEVER
@@ -125,13 +125,12 @@ class NormalActions:
     def _retire_ended(self) -> None:
         for each in [each for each in self.running if each.terminal]:
             self.running.remove(each)
-            report = each.report
-            if report.succeeded or not (report.state in _NEVER_FORGOTTEN or each.remembered_unless_successful):
+            if each.is_forgettable():
                 self._plugin.history.release(each)
         if not self.running:
             self._plugin.watchers.remove(self)
 
-    def _receipt(self, action_id: str, kind: str, key: str, *, replay: bool) -> NormalActionCommitResult:
+    def receipt(self, action_id: str, kind: str, key: str, *, replay: bool) -> NormalActionCommitResult:
         record = self._plugin.history.find(action_id)
         return NormalActionCommitResult(
             action_id=action_id,
@@ -143,7 +142,7 @@ class NormalActions:
         )
 
 
-def _require_one_session(call: Call, request: CommitNormalActionRequest) -> None:
+def require_one_session(call: Call, request: CommitNormalActionRequest) -> None:
     if call.session_id != request.session_id:
         message = "The envelope and the payload name different sessions."
         raise Refused(ErrorCode.STALE_SESSION, False, message, READ_SESSION)

@@ -54,6 +54,7 @@ def _is_adrift(player: PlayerStateSnapshot, has_order: bool) -> bool:
     drones = player.construction_drones
     return (
         player.movement_state == MovementState.DRIFT
+        and player.is_alive
         and player.speed <= MOST_SPEED
         and player.core_energy > 0
         and not (has_order or player.handcraft_queue or drones.working or drones.pending_build_targets)

@@ -24,7 +24,7 @@ from bridge_fake.protocol.vocabulary import MovementState
 from bridge_fake.reads.common import vector
 from simgame.catalog import POINTS_PER_ITEM
 from simgame.inventory import Inventory
-from simgame.mecha.mecha import BUILD_RANGE
+from simgame.mecha.mecha import BUILD_RANGE, Mecha
 from simgame.mecha.study import RESEARCH_WATTS
 
 _PROGRESS_PER_TICK = 10_000
@@ -70,15 +70,18 @@ def read_player(session: Session) -> PlayerStateSnapshot:
     mecha.settle()
     core, drones = mecha.core, mecha.upgrades.construction_drones
     inventory, fuel = _stock(session, mecha.package), _stock(session, core.chamber)
+    movement = _movement(mecha)
     player = PlayerStateSnapshot(
         session_id=session.id,
         planet_id=session.planet_id,
         captured_at_game_tick=session.world.tick,
         position=vector(mecha.position),
-        movement_state=MovementState.DRIFT if mecha.legs.afloat else MovementState.WALK,
-        is_alive=True,
-        is_on_planet=True,
-        speed=mecha.legs.speed,
+        movement_state=movement,
+        is_alive=mecha.alive,
+        is_on_planet=bool(mecha.planet_id),
+        is_flying=movement is MovementState.FLY,
+        is_sailing=movement is MovementState.SAIL,
+        speed=(mecha.flight or mecha.legs).speed,
         core_energy=core.energy,
         core_energy_capacity=mecha.upgrades.core_energy_j,
         reactor_energy=core.reactor_energy,
@@ -92,6 +95,7 @@ def read_player(session: Session) -> PlayerStateSnapshot:
         inventory_slot_count=len(mecha.package.grids),
         inventory_occupied_slot_count=sum(row.slot_count for row in inventory),
         inventory=inventory,
+        in_hand_item=mecha.hand and _row(session, *mecha.hand, slots=1),
         auto_manage_research_items=True,
         mecha_research_power=RESEARCH_WATTS,
         mecha_research_item_buffer=[
@@ -113,7 +117,7 @@ def read_player(session: Session) -> PlayerStateSnapshot:
             alive=drones,
             idle=drones - len(mecha.drones.away),
             working=len(mecha.drones.away),
-            pending_build_targets=len(mecha.drones.unclaimed(mecha)),
+            pending_build_targets=0 if mecha.flight else len(mecha.drones.unclaimed(mecha)),
         ),
     )
     at = player.position
@@ -128,7 +132,8 @@ def hash_at(player: PlayerStateSnapshot, *position: str) -> str:
     fields += player.inventory_slot_count, player.inventory_occupied_slot_count
     fields += player.reactor_energy > 0, player.reactor_item_id, player.reactor_item_inc, player.auto_replenish_fuel
     fields += player.fuel_storage_slot_count, player.fuel_storage_occupied_slot_count
-    for tag, rows in (("inventory", player.inventory), ("fuel", player.fuel_storage)):
+    hand = [player.in_hand_item] if player.in_hand_item else []
+    for tag, rows in (("inventory", player.inventory), ("fuel", player.fuel_storage), ("hand", hand)):
         for row in rows:
             fields += tag, row.item_id, row.count, row.inc, row.slot_count
     for task in player.handcraft_queue:
@@ -137,6 +142,12 @@ def hash_at(player: PlayerStateSnapshot, *position: str) -> str:
     drones = player.construction_drones
     fields += "drones", drones.enabled, drones.construction_enabled, drones.total, drones.alive, drones.idle
     return state_hash("player-action-v1", *fields, drones.pending_build_targets, drones.pending_repair_targets)
+
+
+def _movement(mecha: Mecha) -> MovementState:
+    if mecha.flight:
+        return MovementState.FLY if mecha.planet_id else MovementState.SAIL
+    return MovementState.DRIFT if mecha.legs.afloat else MovementState.WALK
 
 
 def _two_decimals(value: float) -> str:
@@ -148,11 +159,12 @@ def _stock(session: Session, inventory: Inventory) -> list[PlayerInventoryItem]:
     rows = []
     for item_id, count in sorted(inventory.totals().items()):
         points = [grid.inc for grid in inventory.grids if grid.item_id == item_id]
-        name = session.item_name(item_id)
-        rows.append(
-            PlayerInventoryItem(item_id=item_id, name=name, count=count, inc=sum(points), slot_count=len(points))
-        )
+        rows.append(_row(session, item_id, count, sum(points), slots=len(points)))
     return rows
+
+
+def _row(session: Session, item_id: int, count: int, inc: int, *, slots: int) -> PlayerInventoryItem:
+    return PlayerInventoryItem(item_id=item_id, name=session.item_name(item_id), count=count, inc=inc, slot_count=slots)
 
 
 def _handcraft_queue(session: Session) -> list[HandcraftTaskSnapshot]:

@@ -13,6 +13,7 @@ from scenarios.built import Built, Names
 from scenarios.errors import BadInput, Unmet
 from scenarios.files.names import Named, items, recipes, species, techs
 from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
+from scenarios.player import flying
 from scenarios.player.legs import Mode, leg_modes
 from scenarios.player.routine import Routine
 from simgame.catalog import ITEMS, RECIPES
@@ -174,6 +175,13 @@ class Player:
         )
         room = fuel.stack_size - loaded[fuel.id] % fuel.stack_size
         return self.routine.act(m.PREPARE_REFUEL, item_id=fuel.id, count=max(1, min(carried[fuel.id], room)))
+
+    def fly(self, planet_id: int) -> t.ActionResultSnapshot:
+        return flying.fly(self.routine, planet_id)
+
+    def reload(self) -> t.ActionResultSnapshot:
+        """Goes back to the checkpoint of a failed flight."""
+        return flying.reload(self.routine)
 
     # The factory
 

@@ -1,7 +1,7 @@
 """A flight to another planet: climb, sail straight there, come down.
 
 The pilot steers on a beat. What the core paid during a beat becomes height or speed at its end, so an empty core makes
-for a slow climb, a slow sail or a hard arrival. Coasting at top speed is one long beat.
+for a slow climb, a slow sail or a hard arrival. Coasting at top speed takes long beats.
 
 A fault can force any failure through the plain fields: `lift_left` for a mecha that never sails, `top_speed` for one
 that crawls or stalls, `destination_id` and `site` for one that comes down in the wrong place.
@@ -28,7 +28,7 @@ ACCELERATION = 420.0
 """The most, in m/s each second."""
 _APPROACH_SPEED = 200.0
 _BRAKING_SECONDS = 6
-_BEAT = 15
+_BEAT, _LONGEST_BEAT = 15, 300
 _LIFT = CLIMBING_WATTS * CLIMBING_TICKS
 
 
@@ -107,7 +107,7 @@ class Flight:
         acceleration = (wanted - self.speed) * TICKS_PER_SECOND / _BEAT
         self.thrust = round(max(-ACCELERATION, min(ACCELERATION, acceleration)) * JOULES_PER_SPEED)
         if self.speed and not self.thrust:
-            self.beat_end += max(0, int(cruising_metres / self.speed * TICKS_PER_SECOND) - _BEAT)
+            self.beat_end += max(0, min(_LONGEST_BEAT, int(cruising_metres / self.speed * TICKS_PER_SECOND)) - _BEAT)
 
     def _descend(self, mecha: "Mecha", ticks: int) -> None:
         self.descent_left -= ticks

@@ -10,6 +10,7 @@ What must stay true:
 - Whoever changes the mecha from outside calls `interrupt` first. The orders here do so themselves.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -46,7 +47,7 @@ class Mecha:
     package: Inventory
     core: Core
     overflow: list[Cargo] = field(default_factory=list)
-    """What did not fit into the package. It moves in as soon as there is room."""
+    """What did not fit into the package. It moves in as soon as there is room. The first is in the hand."""
     legs: Legs = field(default_factory=Legs)
     mining: Mining | None = None
     replicator: Replicator = field(default_factory=Replicator)
@@ -105,6 +106,17 @@ class Mecha:
     @property
     def upgrades(self) -> Upgrades:
         return self.research.upgrades
+
+    @property
+    def hand(self) -> Cargo | None:
+        return self.overflow[0] if self.overflow else None
+
+    def carried(self) -> Counter[int]:
+        """In the package and the hand."""
+        totals = self.package.totals()
+        if self.hand:
+            totals[self.hand[0]] += self.hand[1]
+        return totals
 
     @property
     def has_order(self) -> bool:
@@ -173,9 +185,10 @@ class Mecha:
         self.interrupt()
         if (added := self.package.add(item_id, count, inc)) < count:
             count, inc = count - added, inc - share(inc, count, added)
-            for held in [cargo for cargo in self.overflow if cargo[0] == item_id]:
-                self.overflow.remove(held)
-                count, inc = count + held[1], inc + held[2]
+            for index, held in enumerate(self.overflow):
+                if held[0] == item_id:
+                    self.overflow[index] = item_id, count + held[1], inc + held[2]
+                    return
             self.overflow.append((item_id, count, inc))
 
     def settle(self) -> None:

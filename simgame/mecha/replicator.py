@@ -46,6 +46,8 @@ class Task:
 class Replicator:
     tasks: list[Task] = field(default_factory=list)
     tasks_ever: int = 0
+    first_made: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """The tick and the count of the first run that made each item."""
 
     def plan(self, recipe_id: int, runs: int, package: Inventory, research: Research) -> list[Task] | None:
         """The tasks that would make it, parts first, or None if something can be neither found nor made."""
@@ -96,6 +98,7 @@ class Replicator:
                 task.served[item_id] -= count
             parent = self.find(task.parent)
             for item_id, count in task.recipe.outputs:
+                self.first_made.setdefault(item_id, (mecha.settled, count))
                 if parent and (passed_on := min(count, parent.lacks(item_id))):
                     parent.served[item_id] += passed_on
                     count -= passed_on

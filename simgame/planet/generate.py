@@ -83,7 +83,7 @@ def _add_group(planet: Planet, item_id: int, centre: Vec3, dice: _Dice) -> None:
 
 
 def starting_planet(seed: int) -> Planet:
-    """Iron, copper, stone and coal lie on four sides of the landing point, and oil north-east, a short dry walk away."""
+    """Iron, copper, stone and coal lie on four sides of the landing point, and oil between, a short dry walk away."""
     dice, home = _Dice(seed), grid.LANDING_POINT
     capsule = Plant(1, LANDING_CAPSULE, grid.position(*_CAPSULE_CELL))
     planet = Planet(
@@ -102,7 +102,7 @@ def starting_planet(seed: int) -> Planet:
 
 
 def wild_planet(seed: int, planet_id: int) -> Planet:
-    """Any solid planet of the star. Away from home nothing grows, and ores lie near where a flight comes down."""
+    """Any solid planet. Away from home nothing grows, and ores lie near where a flight comes down."""
     if planet_id == HOME_ID:
         return starting_planet(seed)
     body, dice = star.BODIES[planet_id], _Dice(f"{seed}/{planet_id}")

@@ -32,7 +32,8 @@ def test_the_first_ores_are_a_short_dry_walk_away_and_take_a_miner(seed):
     assert {vein.item_id for vein in planet.veins.values()} == {1001, 1002, 1005, 1006, 1007}
     assert all(planet.is_land(vein.position) for vein in planet.veins.values())
     assert all(planet.is_land(space.travel(home, yaw, 70)) for yaw in range(0, 360, 10))
-    nearby = {vein.item_id: vein for vein in reversed(planet.veins_near(home, 55))}
+    nearby = {vein.item_id: vein for vein in reversed(planet.veins_near(home, 53))}
+    assert [vein.item_id for vein in planet.veins_near(space.travel(home, 45, 55), 1.5)] == [1007]
     assert set(nearby) == {1001, 1002, 1005, 1006}
     assert len(site_miner(empty_site(planet), MINER, nearby[IRON]).vein_ids) >= 6
 

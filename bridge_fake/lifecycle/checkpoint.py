@@ -1,0 +1,152 @@
+"""The save that is made before a flight, and the ticket with which it can be reloaded. There is one at a time."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from bridge_fake.core import events
+from bridge_fake.core.documents import Document
+from bridge_fake.core.plugin import Plugin
+from bridge_fake.core.session import Session
+from bridge_fake.protocol.types import ActionResultSnapshot, SessionState
+
+LIFETIME = timedelta(hours=24)
+
+
+class Status(StrEnum):
+    IN_FLIGHT = "in flight"
+    RECOVERY_REQUIRED = "recovery required"
+    SUCCEEDED = "succeeded"
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    id: str
+    token: str
+    owner: str
+    """The name of the world's primary save."""
+    game_version: str
+    origin_id: int
+    destination_id: int
+    tick: int
+    expires: datetime
+    status: Status = Status.IN_FLIGHT
+    launch_id: str = ""
+    """The bridge instance that last set the status."""
+
+    @property
+    def save_name(self) -> str:
+        return f"Spherewright_PreFlight_{self.id.replace('-', '')}"
+
+    def show_in(self, report: ActionResultSnapshot) -> None:
+        report.flight_checkpoint_id, report.flight_checkpoint_reload_token = self.id, self.token
+        report.flight_checkpoint_game_tick = self.tick
+
+
+class Reloaded:
+    """Which checkpoint a session was loaded from, if any."""
+
+    def __init__(self, session: Session) -> None:
+        self.checkpoint_id: str | None = None
+
+
+_TICKET = Document("flight-checkpoint", Checkpoint)
+
+
+def live(plugin: Plugin) -> Checkpoint | None:
+    checkpoint, host = _stored(plugin), plugin.host
+    if checkpoint is None or checkpoint.status is Status.SUCCEEDED:
+        return None
+    return (
+        checkpoint
+        if host.wall.now() < checkpoint.expires and checkpoint.game_version == host.settings.game_version
+        else None
+    )
+
+
+def has_its_save(plugin: Plugin, checkpoint: Checkpoint) -> bool:
+    label = plugin.host.saves.label(checkpoint.save_name)
+    return label is not None and label.tick == checkpoint.tick
+
+
+def mark(plugin: Plugin, checkpoint: Checkpoint, status: Status) -> Checkpoint:
+    """Raises `OSError`."""
+    marked = replace(checkpoint, status=status, launch_id=plugin.identity.instance_id)
+    _TICKET.write(plugin.host.disk, marked)
+    return marked
+
+
+def before_flight(session: Session, destination_id: int) -> Checkpoint:
+    """Write a checkpoint or, for a retry straight after a reload, take up the same one. Raises `OSError`."""
+    plugin, host = session.plugin, session.plugin.host
+    if (old := live(plugin)) and _is_retry(session, old, destination_id):
+        return mark(plugin, old, Status.IN_FLIGHT)
+    assert session.save_name
+    replaced = _stored(plugin)
+    checkpoint = Checkpoint(
+        id=str(host.tokens.uuid()),
+        token=host.tokens.opaque(),
+        owner=session.save_name,
+        game_version=host.settings.game_version,
+        origin_id=session.planet_id,
+        destination_id=destination_id,
+        tick=session.world.tick,
+        expires=host.wall.now() + LIFETIME,
+    )
+    plugin.game.write_save(session, checkpoint.save_name)
+    checkpoint = mark(plugin, checkpoint, Status.IN_FLIGHT)
+    if replaced:
+        with suppress(OSError):
+            host.saves.delete(replaced.save_name)
+    return checkpoint
+
+
+def _is_retry(session: Session, checkpoint: Checkpoint, destination_id: int) -> bool:
+    return (
+        session.part(Reloaded).checkpoint_id == checkpoint.id
+        and session.revision == 1
+        and checkpoint.destination_id == destination_id
+        and has_its_save(session.plugin, checkpoint)
+    )
+
+
+def _stored(plugin: Plugin) -> Checkpoint | None:
+    try:
+        return _TICKET.read(plugin.host.disk)
+    except OSError:
+        return None
+
+
+def _retire(plugin: Plugin, checkpoint: Checkpoint) -> None:
+    with suppress(OSError):
+        _TICKET.delete(plugin.host.disk)
+        plugin.host.saves.delete(checkpoint.save_name)
+
+
+@events.launched.listen
+def _retire_if_overtaken(plugin: Plugin) -> None:
+    checkpoint = _stored(plugin)
+    if checkpoint and (primary := plugin.host.saves.label(checkpoint.owner)) and primary.tick > checkpoint.tick:
+        _retire(plugin, checkpoint)
+
+
+@events.primary_saved.listen
+def _retire_if_succeeded(session: Session) -> None:
+    checkpoint = _stored(session.plugin)
+    if checkpoint and checkpoint.status is Status.SUCCEEDED and checkpoint.owner == session.save_name:
+        _retire(session.plugin, checkpoint)
+
+
+@events.describing.listen
+def _describe(plugin: Plugin, state: SessionState) -> None:
+    checkpoint, session = live(plugin), plugin.session
+    if session:
+        state.current_session_loaded_from_flight_checkpoint = session.part(Reloaded).checkpoint_id is not None
+    if checkpoint and (session is None or session.save_name == checkpoint.owner):
+        state.flight_checkpoint_available = True
+        state.flight_checkpoint_id, state.flight_checkpoint_reload_token = checkpoint.id, checkpoint.token
+        state.flight_checkpoint_origin_planet_id = checkpoint.origin_id
+        state.flight_checkpoint_destination_planet_id = checkpoint.destination_id
+        state.flight_checkpoint_game_tick = checkpoint.tick
+        state.capabilities.append("flight-checkpoint.reload")

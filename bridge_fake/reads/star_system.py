@@ -1,0 +1,65 @@
+"""The planets of the player's star."""
+
+from math import dist
+
+from bridge_fake.core.dispatch import Call, handles
+from bridge_fake.core.gates import planet_session
+from bridge_fake.core.session import Session
+from bridge_fake.protocol import methods
+from bridge_fake.protocol.hashing import composite_hash
+from bridge_fake.protocol.types import (
+    LocalPlanetRequest,
+    LocalStarSystemSnapshot,
+    PlanetSnapshot,
+    UniversalPositionSnapshot,
+)
+from bridge_fake.reads.common import player_position
+from bridge_fake.reads.resources import VEIN_TYPES
+from simgame import star
+from simgame.catalog import ITEMS
+from simgame.planet.planet import HOME_ID
+from simgame.planet.space import add
+
+
+@handles(methods.GET_LOCAL_STAR_SYSTEM)
+def get_local_star_system(call: Call, request: LocalPlanetRequest) -> LocalStarSystemSnapshot:
+    return read_star_system(planet_session(call, request.planet_id))
+
+
+def read_star_system(session: Session) -> LocalStarSystemSnapshot:
+    planets = [_describe(session, planet_id) for planet_id in sorted(star.BODIES)]
+    return LocalStarSystemSnapshot(
+        session_id=session.id,
+        local_planet_id=session.planet_id,
+        star_id=star.STAR_ID,
+        star_name=star.STAR_NAME,
+        captured_at_game_tick=session.world.tick,
+        state_hash=composite_hash("local-star-system", session.id, star.STAR_ID, "|".join(map(_identity, planets))),
+        planets=planets,
+    )
+
+
+def _describe(session: Session, planet_id: int) -> PlanetSnapshot:
+    body, centre = star.BODIES[planet_id], star.POSITIONS[planet_id]
+    factory, is_local = session.world.factories.get(planet_id), planet_id == session.planet_id
+    return PlanetSnapshot(
+        planet_id=planet_id,
+        name=factory.planet.name if factory else body.name,
+        planet_type=body.type,
+        theme_id=body.theme_id,
+        theme_name=body.theme_name,
+        is_current_planet=is_local,
+        is_birth_planet=planet_id == HOME_ID,
+        is_gas_giant=planet_id == star.GAS_GIANT_ID,
+        factory_loaded=is_local,
+        real_radius=body.radius,
+        orbit_radius=star.orbit_radius(planet_id),
+        distance_from_player=dist(add(star.POSITIONS[session.planet_id], player_position(session)), centre),
+        universal_position=UniversalPositionSnapshot(**centre._asdict()),
+        potential_resource_types=[VEIN_TYPES[kind] for kind in sorted(ITEMS[ore].vein_type for ore in body.ores)],
+    )
+
+
+def _identity(planet: PlanetSnapshot) -> str:
+    resources = ",".join(planet.potential_resource_types)
+    return f"{planet.planet_id}:{planet.name}:{planet.planet_type}:{planet.theme_id}:{planet.is_gas_giant}:{resources}"

@@ -1,0 +1,19 @@
+"""Steps between planets."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from scenarios.files.spec import Whole
+from scenarios.steps.mecha import Nothing
+from scenarios.steps.verb import Reply, Stage, verb
+
+
+@verb
+def fly(stage: Stage, planet_id: Annotated[Whole, Field(ge=1, lt=2**31)]) -> Reply:
+    return stage.player.fly(planet_id)
+
+
+@verb
+def reload(stage: Stage, _: Nothing) -> Reply:
+    return stage.player.reload()
