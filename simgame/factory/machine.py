@@ -67,7 +67,7 @@ class Machine(Consumer):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        machine = cls()
+        machine = cls(prefers_speed=placement.parameters == (1,))
         machine.set_recipe(placement.recipe_id)
         return machine
 

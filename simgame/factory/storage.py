@@ -16,6 +16,9 @@ from simgame.state import wiring
 if TYPE_CHECKING:
     from simgame.factory.factory import Factory
 
+PARAMETER_COUNT, FIRST_FILTER, FILTERED_MODE = 110, 10, 9
+"""A blueprint lists a depot's bans, then its mode, and from `FIRST_FILTER` on the filter of each grid."""
+
 
 @dataclass(slots=True, eq=False)
 class Depot(Part):
@@ -32,7 +35,20 @@ class Depot(Part):
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
-        return cls(Inventory.of_size(placement.building.storage_slots))
+        depot = cls(Inventory.of_size(placement.building.storage_slots))
+        depot.bans, mode, *_ = (*placement.parameters, 0, 0)
+        depot.filtered = mode == FILTERED_MODE
+        for grid, item_id in zip(depot.inventory.grids, placement.parameters[FIRST_FILTER:], strict=False):
+            grid.filter_id = item_id
+        return depot
+
+    @property
+    def parameters(self) -> tuple[int, ...]:
+        """Its settings, as a blueprint lists them."""
+        parameters = [self.bans, FILTERED_MODE * self.filtered] + [0] * (PARAMETER_COUNT - 2)
+        for index, grid in enumerate(self.inventory.grids, start=FIRST_FILTER):
+            parameters[index] = grid.filter_id
+        return tuple(parameters)
 
     def wire(self, entity: Entity, factory: "Factory") -> None:
         below, above = factory.stacked(entity, STACKED_ON, Depot), factory.stacked(entity, STACKED_UNDER, Depot)

@@ -29,6 +29,8 @@ class Placement(Struct, frozen=True, omit_defaults=True):
     """The recipe that a machine starts with."""
     filter_id: int = 0
     """The filter that a sorter or splitter starts with."""
+    parameters: tuple[int, ...] = ()
+    """The other settings that a machine or depot starts with, as a blueprint lists them."""
 
     @property
     def building(self) -> Building:
