@@ -6,6 +6,7 @@ from itertools import product
 from math import dist
 
 from scenarios.errors import BadInput, Where, unknown
+from simgame.planet.planet import HOME_ID
 from simgame.planet.space import Vec3
 
 _PAIRS_TRIED = 8
@@ -17,6 +18,7 @@ class Built:
 
     ids: tuple[int, ...]
     positions: tuple[Vec3, ...]
+    planet_id: int = HOME_ID
 
     @property
     def id(self) -> int:

@@ -1,10 +1,13 @@
 """A whole file. A scenario is a world file with `steps`."""
 
-from typing import TYPE_CHECKING, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from scenarios.errors import BadInput
+from scenarios.errors import BadInput, unknown
+from scenarios.files import document
+from scenarios.files.names import slug
 from scenarios.files.session import PluginSpec, SessionSpec
 from scenarios.files.spec import Entries, Spec, Ticks
 from scenarios.world.layout import WorldSpec
@@ -16,6 +19,16 @@ else:
 
 FORMAT = 1
 MAX_STEPS = 10_000
+_BUNDLED_WORLDS = Path(__file__).parents[1] / "bundled" / "worlds"
+
+
+def _bundled_if_named(world: object) -> object:
+    if not isinstance(world, str):
+        return world
+    paths = {path.stem: path for path in sorted(_BUNDLED_WORLDS.glob("*.yaml"))}
+    if slug(world) not in paths:
+        raise unknown("bundled world", world, paths)
+    return document.parse(paths[slug(world)].read_bytes(), world).at(("world",))
 
 
 class WorldFile(Spec):
@@ -23,7 +36,7 @@ class WorldFile(Spec):
 
     format: int = Field(FORMAT, ge=1, description="The version of the file format")
     description: str = ""
-    world: WorldSpec | None = None
+    world: Annotated[WorldSpec | None, BeforeValidator(_bundled_if_named, WorldSpec | str | None)] = None
     warm_up: Ticks | None = Field(None, description="The same as world.warm_up")
     plugin: PluginSpec = Field(default_factory=PluginSpec)
     session: SessionSpec = Field(default_factory=SessionSpec)

@@ -20,6 +20,7 @@ from pydantic_core import CoreSchema
 
 from scenarios.errors import BadInput, unknown
 from scenarios.files.names import Named, Vocabulary, items, recipes, techs
+from simgame import star
 from simgame.catalog import BUILDINGS, Kind
 
 
@@ -91,6 +92,17 @@ def _each_once(vocabulary: Vocabulary) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+def _has_ground(planet_id: int) -> int:
+    solid = [each for each in star.POSITIONS if each != star.GAS_GIANT_ID]
+    if planet_id not in solid:
+        raise BadInput(f"{planet_id} is not a planet to stand on; choose from {', '.join(map(str, solid))}")
+    return planet_id
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list | dict) else [value]
+
+
 def building_of(*kinds: Kind, what: str) -> AfterValidator:
     """Narrows an item to buildings of these kinds."""
 
@@ -105,9 +117,12 @@ def building_of(*kinds: Kind, what: str) -> AfterValidator:
 _Entry = TypeVar("_Entry")
 Entries = Annotated[list[_Entry], FailFast()]
 """Checking stops at the first bad entry, since looking for the nearest word to each of thousands would be slow."""
+OneOrMore = Annotated[Entries[_Entry], BeforeValidator(_listed, json_schema_input_type=Named | list[Named])]
 Whole = Annotated[int, BeforeValidator(_not_bool)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_bool)]
 Count = Annotated[int, Field(ge=1, le=2_000_000_000), BeforeValidator(_not_bool)]
+Natural = Annotated[int, Field(ge=0, le=2_000_000_000), BeforeValidator(_not_bool)]
+PlanetId = Annotated[Whole, AfterValidator(_has_ground)]
 Name = Annotated[str, Field(min_length=1, max_length=100, coerce_numbers_to_str=True)]
 
 MAX_TICKS = 21_600_000

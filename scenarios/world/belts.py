@@ -1,33 +1,42 @@
-"""`belts:` runs of belt between cells and the ports of buildings."""
+"""`belts:` runs of belt between cells, the ports of buildings, and other belts."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+from math import dist
 from typing import Annotated
 
 from pydantic import Field, PlainValidator
 
 from scenarios.errors import BadInput
-from scenarios.files.spec import BELT_MK_I, BeltItemId, Cell, Name, Spec, as_cell
-from scenarios.world.site import Site
+from scenarios.files.names import items
+from scenarios.files.spec import BELT_MK_I, Amounts, BeltItemId, Cell, ItemId, Name, Natural, Spec, as_cell
+from scenarios.world.site import OneSlot, Site
+from scenarios.world.stations import select_output
 from simgame.catalog import Kind
+from simgame.factory.belt import Belt
 from simgame.factory.entity import Entity
+from simgame.factory.lane import BELT_CELLS, CARGO_CELLS
+from simgame.factory.splitter import Splitter
+from simgame.factory.station import Station
 from simgame.planet import grid
-from simgame.planet.belts import lay_belt
-from simgame.planet.space import Vec3
+from simgame.planet.belts import Cover, Terminal, check_route, cover, free_ports, grid_route, lay_belt
+from simgame.planet.rules import Condition, Joint, Layout, Standing, Unplaceable
+from simgame.planet.slots import BELT_INPUTS, INPUT_SLOT, OUTPUT_SLOT
+from simgame.planet.space import GROUND, Frame, Vec3, length, rounded, with_length
 
 MAX_VIA = 100
+MAX_LEVEL = 8
+CARGO_PER_BELT = BELT_CELLS // CARGO_CELLS
+RISE_PER_CELL = 0.5
+"""Of a ramp, in levels."""
+_FLAT_AT_PORT = 3
+_MOST_BENDS_TRIED = 4
 
 End = Annotated[
     str | Cell,
     PlainValidator(lambda end: end if isinstance(end, str) else as_cell(end), json_schema_input_type=Name | Cell),
 ]
-
-
-def _terminal(site: Site, end: End, key: str) -> Entity | Vec3:
-    if not isinstance(end, str):
-        return grid.position(*end)
-    entity = site.entities(end, key)[0]
-    if entity.placement.building.kind is Kind.BELT:
-        raise BadInput(f"{end!r} is a belt; make one belt of both with 'via', or join them with a sorter", (key,))
-    return entity
+_Place = Standing | Cover | Vec3
 
 
 class BeltSpec(Spec):
@@ -35,9 +44,151 @@ class BeltSpec(Spec):
     item: BeltItemId = BELT_MK_I
     start: End = Field(alias="from")
     via: list[Cell] = Field([], max_length=MAX_VIA)
-    to: End
+    to: End = Field(description="The position that it comes from makes a loop")
+    from_port: Natural | None = Field(None, description="Default: the nearest that is free")
+    to_port: Natural | None = None
+    level: Natural = Field(0, le=MAX_LEVEL, description="It ramps to what it is joined to")
+    filter: ItemId | None = Field(None, description="What the station or splitter that it comes from puts on it")
+    priority: bool = Field(False, description="At the splitters that it is joined to")
+    cargo: Amounts = Field({}, description="Queued at its end, the first item in front")
 
     def lay(self, site: Site) -> None:
-        start, end = _terminal(site, self.start, "from"), _terminal(site, self.to, "to")
         via = [grid.position(*cell) for cell in self.via]
-        site.erect(self.name, lay_belt(site.world.factory, self.item, start, end, via))
+        start = self._start(site)
+        end = self._end(site, via[-1] if via else _position(start))
+        loops = isinstance(self.to, tuple) and self.to == self.start
+        if self.level or loops or isinstance(start, Cover) or isinstance(end, Cover):
+            layout = self._route(site, start, end, via, loops)
+        else:
+            layout = lay_belt(site.factory, self.item, start, end, via)
+        belts = site.erect(self.name, layout)
+        if loops:
+            site.factory.connect(belts[-1].id, OUTPUT_SLOT, belts[0].id, INPUT_SLOT)
+        self._set_ports(site, layout)
+        room = len(belts) * CARGO_PER_BELT - loops
+        if sum(self.cargo.values()) > room:
+            raise BadInput(f"there is room for only {room:,} items on this belt", ("cargo",))
+        if self.cargo:
+            site.cargo.append((belts, [item_id for item_id, count in self.cargo.items() for _ in range(count)]))
+
+    def _start(self, site: Site) -> _Place:
+        found = _look_up(site, self.start, self.from_port, "from")
+        if not isinstance(found, list):
+            return found
+        if OUTPUT_SLOT in found[-1].links:
+            raise BadInput(f"{self.start!r} already leads somewhere; branch with a splitter or a sorter", ("from",))
+        return cover(found[-1], OUTPUT_SLOT)
+
+    def _end(self, site: Site, coming_from: Vec3) -> _Place:
+        found = _look_up(site, self.to, self.to_port, "to")
+        if not isinstance(found, list):
+            return found
+        belt = min(found, key=lambda piece: round(dist(piece.placement.position, coming_from), 2))
+        frame = Frame.at(belt.placement.position, belt.placement.yaw)
+        aside, _, ahead = frame.local(coming_from)
+        main, left, right = BELT_INPUTS
+        if main not in belt.links and -ahead > abs(aside):
+            return cover(belt, main)
+        slot, facing = (right, 90) if aside > 0 else (left, 270)
+        if slot in belt.links:
+            raise BadInput(f"another belt already joins {self.to!r} at {list(grid.cell(frame.origin))}", ("to",))
+        return Cover(Joint(belt.id, slot), frame.origin, frame.direction(facing))
+
+    def _route(self, site: Site, start: _Place, end: _Place, via: list[Vec3], loops: bool) -> Layout:
+        first = _terminal(start, via[0] if via else _position(end))
+        last = _terminal(end, via[-1] if via else _position(start))
+        refusals = []
+        for other_bends in range(2 ** min(len(via) + 1, _MOST_BENDS_TRIED)):
+            points = grid_route(self.item, first, last, via, other_bends=other_bends)[: -1 if loops else None]
+            try:
+                return check_route(site.factory, self.item, _raised(points, self.level, first, last), first, last)
+            except Unplaceable as refusal:
+                refusals.append(refusal)
+        raise refusals[0]
+
+    def _set_ports(self, site: Site, layout: Layout) -> None:
+        joints = [joint for joint in (layout.source, layout.destination) if joint]
+        source = layout.source and site.factory.part(layout.source.object_id)
+        if self.filter and layout.source and isinstance(source, Station):
+            select_output(source, layout.source.slot, self.filter)
+        elif self.filter and layout.source and isinstance(source, Splitter):
+            source.filter_id = self.filter
+            _prefer(site, layout.source)
+        elif self.filter:
+            raise BadInput(f"only a station or a splitter can pick out {items.name(self.filter)}", ("filter",))
+        at_splitters = [joint for joint in joints if isinstance(site.factory.part(joint.object_id), Splitter)]
+        if self.priority and not at_splitters:
+            raise BadInput("'priority' is for a belt from or to a splitter", ("priority",))
+        for joint in at_splitters if self.priority else ():
+            _prefer(site, joint)
+
+
+def _prefer(site: Site, joint: Joint) -> None:
+    entity = site.factory.entities[joint.object_id]
+    assert isinstance(entity.part, Splitter)
+    others = [port for port in entity.part.priority_ports if port != joint.slot]
+    if any(entity.links[port].is_output == entity.links[joint.slot].is_output for port in others):
+        raise BadInput("a splitter has one priority input, and one priority or filtered output")
+    entity.part.priority_ports = [*others, joint.slot]
+
+
+def _look_up(site: Site, end: End, port: int | None, key: str) -> Standing | list[Entity] | Vec3:
+    """A building, the pieces of a belt, or a spot."""
+    entities = site.entities(end, key) if isinstance(end, str) else []
+    if port is not None:
+        ports = len(entities[0].placement.model.belt_ports) if entities else 0
+        if port >= ports:
+            raise BadInput(f"{end!r} has {ports} ports, numbered from 0", (f"{key}_port",))
+        return OneSlot.of(entities[0], port)
+    if not isinstance(end, str):
+        return grid.position(*end)
+    return entities if entities[0].placement.building.kind is Kind.BELT else entities[0]
+
+
+def _position(place: _Place) -> Vec3:
+    return (
+        place if isinstance(place, Vec3) else place.position if isinstance(place, Cover) else place.placement.position
+    )
+
+
+def _terminal(place: _Place, towards: Vec3) -> Terminal:
+    if isinstance(place, Vec3 | Cover):
+        return place
+    if ports := free_ports(place):
+        return min(ports, key=lambda port: round(dist(port.position, towards), 3))
+    raise Unplaceable(Condition.BELT_CANNOT_CONNECT, place.id)
+
+
+def _raised(points: Sequence[Vec3], level: int, start: Terminal, end: Terminal) -> list[Vec3]:
+    """At a level, with a ramp at each end that is joined to something at another."""
+    levels = [float(level)] * len(points)
+    ramps = [(each, way) for each, way in ((start, 1), (end, -1)) if not isinstance(each, Vec3)]
+    for terminal, way in ramps:
+        own, flat = grid.level(terminal.position), 1 if isinstance(terminal, Cover) else _FLAT_AT_PORT
+        for away, index in enumerate(range(len(points))[::way]):
+            reach = max(0, away - flat) * RISE_PER_CELL
+            levels[index] = min(max(levels[index], own - reach), own + reach)
+    if ramps and levels[0 if ramps[0][1] == 1 else -1] != grid.level(ramps[0][0].position):
+        raise BadInput("this belt is too short for its ramp, which takes two cells a level")
+    heights = (GROUND + each * grid.LEVEL_HEIGHT for each in levels)
+    return [
+        point if abs(length(point) - height) < RISE_PER_CELL / 2 else rounded(with_length(point, height))
+        for point, height in zip(points, heights, strict=True)
+    ]
+
+
+def load_cargo(site: Site) -> None:
+    """Cargo goes on last, when the belts have been joined into paths."""
+    site.factory.belts.lay()
+    for belts, item_ids in site.cargo:
+        places = [
+            (belt.part.lane, belt.part.start + cell)
+            for belt in reversed(belts)
+            if isinstance(belt.part, Belt)
+            for cell in range(BELT_CELLS - 1, 0, -CARGO_CELLS)
+        ]
+        for (lane, front), item_id in zip(places, item_ids, strict=False):
+            index = bisect_left(lane.fronts, front)
+            lane.fronts.insert(index, front)
+            lane.cargo.insert(index, (item_id, 1, 0))
+    site.cargo.clear()

@@ -1,80 +1,148 @@
 """`buildings:` everything that stands on one spot."""
 
+from collections.abc import Iterator
+
+from msgspec.structs import replace
 from pydantic import Field
 
 from scenarios.errors import BadInput
 from scenarios.files.names import items, recipes
-from scenarios.files.spec import Amounts, BuildingItemId, Cell, Name, Number, RecipeId, Spec
-from scenarios.world.site import Site, fill
-from simgame.catalog import BUILDINGS, RECIPES
+from scenarios.files.spec import Amounts, BuildingItemId, Cell, Count, Name, Natural, Number, RecipeId
+from scenarios.world import contents
+from scenarios.world.site import Site
+from scenarios.world.stations import StationKeys
+from simgame.catalog import BUILDINGS, RECIPES, Kind
 from simgame.factory.entity import Entity
+from simgame.factory.generator import Accumulator
+from simgame.factory.lab import Lab
 from simgame.factory.machine import Machine
 from simgame.factory.parts import part_type
+from simgame.factory.station import Station
 from simgame.factory.storage import Depot
 from simgame.planet import grid, mining
-from simgame.planet.buildings import MINER_KINDS, check_building, site_near
+from simgame.planet.buildings import MINER_KINDS, check_building, first_that_fits, site_near
 from simgame.planet.placement import Placement
+from simgame.planet.planet import Disc
 from simgame.planet.rules import Layout
+from simgame.planet.slots import STACKED_ON, STACKED_UNDER
+from simgame.planet.space import GROUND, Vec3, bearing, rounded, travel, with_length
 
 _PLUGIN_DEFAULT_DISTANCE = 12
+_ONLY_FOR = {
+    "pumps": ({Kind.WATER_PUMP}, "a water pump"),
+    "research": ({Kind.LAB}, "a lab"),
+    "stack": ({Kind.LAB, Kind.STORAGE, Kind.TANK}, "a lab, a depot or a tank"),
+    "energy": ({Kind.ACCUMULATOR, Kind.STATION}, "an accumulator or a station"),
+    **dict.fromkeys(("bans", "filters"), ({Kind.STORAGE}, "a depot")),
+    **dict.fromkeys(StationKeys.model_fields, ({Kind.STATION}, "a station")),
+}
 
 
-class BuildingSpec(Spec):
+class BuildingSpec(StationKeys):
     name: Name | None = None
     item: BuildingItemId
     at: Cell | None = Field(None, description="Default: where prepare_build would put it")
     yaw: Number = Field(0, description="Degrees clockwise from north")
     mines: Name | None = Field(None, description="The name of a vein group")
+    pumps: Name | None = Field(None, description="The name of a lake")
     recipe: RecipeId | None = None
-    stock: Amounts = Field({}, description="A depot's contents, or a machine's ingredients and products")
+    research: bool = Field(False, description="Puts a lab in research mode")
+    stack: Count = Field(1, description="How many stand on top of each other, each with the same settings and stock")
+    stock: Amounts = Field({}, description="Contents, ingredients and products, or fuel")
+    bans: Natural = Field(0, description="How many of a depot's last grids are closed to sorters")
+    filters: Amounts = Field({}, description="How many of a depot's grids, from the first, are kept for each item")
+    energy: Number | None = Field(None, ge=0, description="Joules. Default: a station is full")
 
     def lay(self, site: Site) -> None:
-        part_type(self.item)
-        [entity] = site.erect(self.name, Layout((self._placement(site),)))
-        if self.recipe:
-            self._set_recipe(entity, self.recipe)
-        if self.stock:
-            self._stock(entity)
+        self.build(site)
 
-    def _placement(self, site: Site) -> Placement:
-        factory = site.world.factory
+    def build(self, site: Site) -> Entity:
+        """Returns the building on the ground, which is the one that the name stands for."""
+        part_type(self.item)
+        self._check_keys_fit(site)
+        ground = self._placement(site)
+        stack = [*site.erect(self.name, Layout((ground,)))]
+        for level in range(1, self.stack):
+            position = rounded(with_length(ground.position, GROUND + level * ground.building.stack_height_m))
+            stack += site.erect(None, Layout((replace(ground, position=position),)))
+            site.factory.connect(stack[-2].id, STACKED_UNDER, stack[-1].id, STACKED_ON)
+        for entity in stack:
+            self._set_up(entity, site)
+        return stack[0]
+
+    def _check_keys_fit(self, site: Site) -> None:
+        kind, upgrades = BUILDINGS[self.item].kind, site.world.research.upgrades
+        for key in sorted(self.model_fields_set & _ONLY_FOR.keys()):
+            kinds, what = _ONLY_FOR[key]
+            if kind not in kinds:
+                raise BadInput(f"'{key}' is for {what}, not {items.name(self.item)}", (key,))
         if self.at is None and self.yaw:
             raise BadInput("'yaw' goes with 'at'", ("yaw",))
+        if self.research and self.recipe:
+            raise BadInput("a lab either researches or has a recipe", ("research",))
+        highest = upgrades.lab_stack_levels if kind is Kind.LAB else upgrades.storage_stack_levels
+        if self.stack > highest:
+            raise BadInput(f"these stack {highest} high; vertical-construction raises that", ("stack",))
+
+    def _placement(self, site: Site) -> Placement:
+        factory = site.factory
         given = self.at and Placement(self.item, grid.position(*self.at), self.yaw % 360)
         if self.mines is not None:
-            vein = factory.planet.veins[site.veins.get(self.mines, ("mines",)).ids[0]]
+            vein = factory.planet.veins[site.here(site.veins, self.mines, "mines").ids[0]]
             if BUILDINGS[self.item].kind not in MINER_KINDS or not mining.can_mine(self.item, vein):
                 raise BadInput(f"{items.name(self.item)} cannot mine {items.name(vein.item_id)}", ("mines",))
             return mining.site_miner(factory, self.item, vein, only=given)
+        mecha = site.world.mecha
+        centre = mecha.position if mecha.planet_id == site.planet_id else grid.LANDING_POINT
+        if self.pumps is not None:
+            shore = _along_shore(self.item, site.lake(self.pumps, "pumps"), centre)
+            return first_that_fits(factory, [given] if given else shore, None)
         if given is None:
-            return site_near(factory, self.item, site.world.mecha.position, _PLUGIN_DEFAULT_DISTANCE)
+            return site_near(factory, self.item, centre, _PLUGIN_DEFAULT_DISTANCE)
         placement = mining.with_veins(factory.planet, given)
         check_building(factory, placement)
         return placement
 
-    def _set_recipe(self, entity: Entity, recipe_id: int) -> None:
-        kind = RECIPES[recipe_id].machine_type
-        if not isinstance(entity.part, Machine) or BUILDINGS[self.item].recipe_type != kind:
-            able = ", ".join(items.name(each.item_id) for each in BUILDINGS.values() if each.recipe_type == kind)
-            advice = f"; that takes one of {able}" if able else ""
-            raise BadInput(f"{items.name(self.item)} cannot make {recipes.name(recipe_id)}{advice}", ("recipe",))
-        entity.part.set_recipe(recipe_id)
+    def _set_up(self, entity: Entity, site: Site) -> None:
+        part, building = entity.part, entity.placement.building
+        if self.recipe:
+            check_makes(self.item, self.recipe)
+        if isinstance(part, Machine) and self.recipe:
+            part.set_recipe(self.recipe)
+        elif isinstance(part, Lab) and self.research:
+            part.set_researching()
+        elif isinstance(part, Depot):
+            self._set_up_depot(part)
+        elif isinstance(part, Station):
+            self.set_up_station(part, building, site.world.research.upgrades)
+        if self.energy is not None and isinstance(part, Accumulator | Station):
+            if self.energy > building.energy_store_j:
+                raise BadInput(f"it holds at most {building.energy_store_j:,} J", ("energy",))
+            part.energy = int(self.energy)
+        if self.stock:
+            contents.stock(part, building, self.stock)
 
-    def _stock(self, entity: Entity) -> None:
-        part = entity.part
-        if isinstance(part, Depot):
-            fill(part.inventory, self.stock, "stock")
-            return
-        if not isinstance(part, Machine) or not self.recipe:
-            raise BadInput("only a depot, or a machine with a recipe, can be stocked", ("stock",))
-        recipe = RECIPES[self.recipe]
-        buffers = {
-            item_id: (buffer, index)
-            for buffer, amounts in ((part.outputs, recipe.outputs), (part.inputs, recipe.inputs))
-            for index, (item_id, _) in enumerate(amounts)
-        }
-        for item_id, count in self.stock.items():
-            if item_id not in buffers:
-                raise BadInput(f"{items.name(item_id)} has no part in this machine's recipe", ("stock",))
-            buffer, index = buffers[item_id]
-            buffer[index] = count
+    def _set_up_depot(self, depot: Depot) -> None:
+        grids = depot.inventory.grids
+        for key, count in (("bans", self.bans), ("filters", sum(self.filters.values()))):
+            if count > len(grids):
+                raise BadInput(f"{items.name(self.item)} has {len(grids)} grids, not {count:,}", (key,))
+        depot.bans, depot.filtered = self.bans, bool(self.filters)
+        kept_for = (item_id for item_id, count in self.filters.items() for _ in range(count))
+        for each, item_id in zip(grids, kept_for, strict=False):
+            each.filter_id = item_id
+
+
+def check_makes(item_id: int, recipe_id: int) -> None:
+    kind = RECIPES[recipe_id].machine_type
+    if BUILDINGS[item_id].recipe_type != kind:
+        able = ", ".join(items.name(each.item_id) for each in BUILDINGS.values() if each.recipe_type == kind)
+        advice = f"; that takes one of {able}" if able else ""
+        raise BadInput(f"{items.name(item_id)} cannot make {recipes.name(recipe_id)}{advice}", ("recipe",))
+
+
+def _along_shore(item_id: int, lake: Disc, visitor: Vec3) -> Iterator[Placement]:
+    """Each with its back to the water, from the side that faces the visitor."""
+    facing = round(bearing(lake.centre, visitor) / 90) * 90
+    for turn in sorted(range(-165, 181, 15), key=abs):
+        yield Placement(item_id, grid.snap(travel(lake.centre, facing + turn, lake.radius)), (facing + turn) % 360.0)

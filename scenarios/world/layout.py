@@ -5,21 +5,28 @@ from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
-from scenarios.errors import Where
-from scenarios.files.spec import Entries, Spec, Ticks, Whole
-from scenarios.world.belts import BeltSpec
+from scenarios.errors import BadInput, Where
+from scenarios.files.spec import Entries, Number, OneOrMore, PlanetId, Spec, TechId, Ticks, Whole
+from scenarios.world.belts import BeltSpec, load_cargo
 from scenarios.world.buildings import BuildingSpec
+from scenarios.world.fields import FieldSpec
+from scenarios.world.lakes import LakeSpec
 from scenarios.world.player import PlayerSpec
 from scenarios.world.site import Site
 from scenarios.world.sorters import SorterSpec
-from scenarios.world.techs import Techs, with_prerequisites
+from scenarios.world.techs import Techs, set_research
 from scenarios.world.veins import VeinsSpec
+from simgame import star
+from simgame.mecha.research import QUEUE_LENGTH
+from simgame.planet.generate import starting_planet, wild_planet
+from simgame.planet.planet import HOME_ID, Planet
 from simgame.world import World
 
 MAX_SEED = 99_999_999
 MAX_VEIN_GROUPS = 1000
+MAX_LAKES = 100
 
-LISTS = ("veins", "buildings", "belts", "sorters")
+LISTS = ("lakes", "veins", "buildings", "fields", "belts", "sorters")
 """The words that hold lists, in the order in which they are laid out and so numbered."""
 
 
@@ -27,35 +34,74 @@ class Word(Protocol):
     def lay(self, site: Site) -> None: ...
 
 
-class WorldSpec(Spec):
-    seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] = 0
+class GroundSpec(Spec):
+    """One planet, and what is on it."""
+
     terrain: Literal["flat", "generated"] | None = Field(None, description="Default: flat if anything is listed")
-    techs: Techs = Field([])
-    player: PlayerSpec = Field(default_factory=PlayerSpec)
+    wind: Number | None = Field(None, ge=0, le=10, description="1 is a turbine's rated power")
+    lakes: Entries[LakeSpec] = Field([], max_length=MAX_LAKES)
     veins: Entries[VeinsSpec] = Field([], max_length=MAX_VEIN_GROUPS)
     buildings: Entries[BuildingSpec] = Field([])
+    fields: Entries[FieldSpec] = Field([])
     belts: Entries[BeltSpec] = Field([])
     sorters: Entries[SorterSpec] = Field([])
-    warm_up: Ticks = Field(0, description="Start this many ticks in")
 
     @property
     def is_flat(self) -> bool:
         return self.terrain == "flat" if self.terrain else not self.model_fields_set.isdisjoint(LISTS)
 
+    def planet(self, planet_id: int, seed: int) -> Planet:
+        if not self.is_flat:
+            planet = starting_planet(seed) if planet_id == HOME_ID else wild_planet(seed, planet_id)
+        elif planet_id == HOME_ID:
+            planet = Planet.bare()
+        else:
+            body = star.BODIES[planet_id]
+            planet = Planet(planet_id, body.name, body.wind, body.luminosity)
+        if self.wind is not None:
+            planet.wind = self.wind
+        return planet
+
     def words(self) -> Iterator[tuple[Where, Word]]:
-        yield ("player",), self.player
         for key in LISTS:
             for index, word in enumerate(getattr(self, key)):
                 yield (key, index), word
 
+    def lay(self, site: Site) -> None:
+        with site.factory.editing():
+            for where, word in self.words():
+                with site.at(*where):
+                    word.lay(site)
+            load_cargo(site)
+
+
+class PlanetSpec(GroundSpec):
+    id: PlanetId
+
+
+class WorldSpec(GroundSpec):
+    seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] = 0
+    techs: Techs = Field([])
+    research: OneOrMore[TechId] = Field([], max_length=QUEUE_LENGTH, description="The queue")
+    player: PlayerSpec = Field(default_factory=PlayerSpec)
+    planets: Entries[PlanetSpec] = Field([], description="Others than home")
+    warm_up: Ticks = Field(0, description="Start this many ticks in")
+
 
 def lay_out(spec: WorldSpec) -> Site:
     """The world at tick 0. The game's placement rules apply, but nothing is paid for."""
-    world = World.new(spec.seed) if spec.is_flat else World.new_game(spec.seed)
-    world.research.grant(with_prerequisites(spec.techs), world.tick)
+    grounds: dict[int, tuple[Where, GroundSpec]] = {HOME_ID: ((), spec)}
+    for index, other in enumerate(spec.planets):
+        if other.id in grounds:
+            raise BadInput(f"planet {other.id} is already described (home is {HOME_ID})", ("planets", index, "id"))
+        grounds[other.id] = ("planets", index), other
+    grounds.setdefault(spec.player.planet, ((), GroundSpec()))
+    world = World.new(spec.seed, [ground.planet(planet_id, spec.seed) for planet_id, (_, ground) in grounds.items()])
+    set_research(world.research, spec.techs, spec.research)
     site = Site(world)
-    with world.factory.editing():
-        for where, word in spec.words():
-            with site.at(*where):
-                word.lay(site)
+    with site.at("player"):
+        spec.player.lay(site)
+    for site.planet_id, (where, ground) in grounds.items():
+        with site.at(*where):
+            ground.lay(site)
     return site

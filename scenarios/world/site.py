@@ -1,16 +1,20 @@
 """A world while it is laid out, and the names that the file gives to things in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from scenarios.built import Built, Names
 from scenarios.errors import BadInput
 from scenarios.files.names import items
 from simgame.factory.entity import Entity
+from simgame.factory.factory import Factory
 from simgame.factory.parts import NotSimulated
 from simgame.inventory import Inventory
 from simgame.planet import grid
+from simgame.planet.placement import Placement
+from simgame.planet.planet import HOME_ID, Disc
 from simgame.planet.rules import Condition, Layout, Unplaceable
 from simgame.world import World
 
@@ -33,22 +37,59 @@ _CAUSES = {
 _CROWDED = "it is too close to"
 
 
+class OneSlot(NamedTuple):
+    """A building as the placement rules would see it if all of its slots but one were taken."""
+
+    id: int
+    placement: Placement
+    links: Mapping[int, object]
+
+    @classmethod
+    def of(cls, entity: Entity, slot: int) -> "OneSlot":
+        model = entity.placement.model
+        slots = range(max(len(model.belt_ports), len(model.sorter_slots)))
+        return cls(entity.id, entity.placement, dict.fromkeys({*slots} - {slot} | entity.links.keys()))
+
+
 @dataclass(slots=True)
 class Site:
     world: World
     objects: Names = field(default_factory=lambda: Names("object"))
     veins: Names = field(default_factory=lambda: Names("vein group"))
+    lakes: Names = field(default_factory=lambda: Names("lake"))
+    cargo: list[tuple[Sequence[Entity], list[int]]] = field(default_factory=list)
+    """Belts, and the items that are to be put on them, from the front."""
+    planet_id: int = HOME_ID
+    """The planet that is being laid out."""
+
+    @property
+    def factory(self) -> Factory:
+        return self.world.factories[self.planet_id]
+
+    def here(self, names: Names, name: str, key: str) -> Built:
+        """What the name under that key stands for, which must be on this planet."""
+        built = names.get(name, (key,))
+        if built.planet_id != self.planet_id:
+            raise BadInput(f"{name!r} is on planet {built.planet_id}; only vessels go between planets", (key,))
+        return built
 
     def entities(self, name: str, key: str) -> list[Entity]:
-        """What the name under that key stands for."""
-        return [self.world.factory.entities[entity_id] for entity_id in self.objects.get(name, (key,)).ids]
+        return [self.factory.entities[entity_id] for entity_id in self.here(self.objects, name, key).ids]
+
+    def lake(self, name: str, key: str) -> Disc:
+        return self.factory.planet.lakes[self.here(self.lakes, name, key).id]
+
+    def name(self, name: str | None, entities: Sequence[Entity]) -> None:
+        if name is not None:
+            ids, positions = zip(*((entity.id, entity.placement.position) for entity in entities), strict=True)
+            self.objects.add(name, Built(ids, positions, self.planet_id))
 
     def erect(self, name: str | None, layout: Layout) -> Sequence[Entity]:
-        factory = self.world.factory
+        factory = self.factory
         if len(factory.entities) + len(layout.placements) > MAX_OBJECTS:
             raise BadInput(f"the world has more than the limit of {MAX_OBJECTS:,} objects")
         entities = layout.erect(factory.build, factory.connect)
-        self.objects.add(name, Built(tuple(e.id for e in entities), tuple(e.placement.position for e in entities)))
+        self.name(name, entities)
         return entities
 
     @contextmanager
@@ -66,8 +107,9 @@ class Site:
             raise BadInput(f"cannot be built ({refusal.condition}): {cause}{culprit}", where) from None
 
     def _describe(self, entity_id: int) -> str:
-        placement = self.world.factory.entities[entity_id].placement
-        name = "".join(f" {name!r}" for name, built in self.objects.known.items() if entity_id in built.ids)
+        placement = self.factory.entities[entity_id].placement
+        local = ((name, built) for name, built in self.objects.known.items() if built.planet_id == self.planet_id)
+        name = next((f" {name!r}" for name, built in local if entity_id in built.ids), "")
         return f"the {items.name(placement.item_id)}{name} at {list(grid.cell(placement.position))}"
 
 

@@ -16,4 +16,4 @@ class SorterSpec(Spec):
 
     def lay(self, site: Site) -> None:
         sources, destinations = site.entities(self.source, "from"), site.entities(self.to, "to")
-        site.erect(self.name, attach_sorter(site.world.factory, self.item, sources, destinations, self.filter or 0))
+        site.erect(self.name, attach_sorter(site.factory, self.item, sources, destinations, self.filter or 0))

@@ -13,9 +13,11 @@ from simgame.catalog import ITEMS
 from simgame.planet import grid
 from simgame.planet.generate import vein_positions
 from simgame.planet.planet import CRUDE_OIL
+from simgame.planet.space import Vec3
 
 MAX_IN_GROUP = 100
-_USUAL_COUNT = 6
+USUAL_COUNT = 6
+USUAL_AMOUNT = 25_000
 
 
 def _lies_in_veins(item_id: int) -> int:
@@ -30,12 +32,16 @@ class VeinsSpec(Spec):
     item: Annotated[ItemId, AfterValidator(_lies_in_veins)]
     at: Cell
     count: Annotated[Count, Field(le=MAX_IN_GROUP)] | None = Field(None, description="Default: 6, or 1 of oil")
-    amount: Count = Field(25_000, description="In each vein")
+    amount: Count = Field(USUAL_AMOUNT, description="In each vein")
 
     def lay(self, site: Site) -> None:
-        planet = site.world.factory.planet
-        group = planet.veins[next(reversed(planet.veins))].group + 1 if planet.veins else 1
-        count = self.count or (1 if self.item == CRUDE_OIL else _USUAL_COUNT)
-        positions = vein_positions(grid.position(*self.at), count)
-        ids = [planet.add_vein(self.item, position, self.amount, group).id for position in positions]
-        site.veins.add(self.name, Built(tuple(ids), tuple(positions)))
+        count = self.count or (1 if self.item == CRUDE_OIL else USUAL_COUNT)
+        site.veins.add(self.name, add_veins(site, self.item, grid.position(*self.at), count, self.amount))
+
+
+def add_veins(site: Site, item_id: int, centre: Vec3, count: int, amount: int) -> Built:
+    planet = site.factory.planet
+    group = planet.veins[next(reversed(planet.veins))].group + 1 if planet.veins else 1
+    positions = vein_positions(centre, count)
+    ids = [planet.add_vein(item_id, position, amount, group).id for position in positions]
+    return Built(tuple(ids), tuple(positions), planet.id)

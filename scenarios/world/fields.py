@@ -1,0 +1,49 @@
+"""`fields:` generators, or other buildings that need no belts, in rows."""
+
+from math import ceil, cos, sqrt
+from typing import Annotated
+
+from pydantic import Field
+
+from scenarios.errors import BadInput
+from scenarios.files.spec import Amounts, Cell, Count, ItemId, Name, Spec, building_of
+from scenarios.world.buildings import BuildingSpec
+from scenarios.world.site import Site
+from simgame.catalog import BUILDINGS, MODELS, Kind
+from simgame.planet import grid
+from simgame.planet.buildings import POWER_NODE_SPACING
+
+WIND_TURBINE = 2203
+WIND_SPACING = 10.5
+MAX_IN_FIELD = 2000
+EVEN_ROWS = 80
+"""As far as this from the equator, every row has the same columns."""
+_MARGIN = 0.1
+
+_Generator = Annotated[
+    ItemId, building_of(Kind.WIND, Kind.SOLAR, Kind.FUEL_GENERATOR, Kind.ACCUMULATOR, what="a generator")
+]
+
+
+class FieldSpec(Spec):
+    name: Name | None = None
+    item: _Generator = WIND_TURBINE
+    count: Annotated[Count, Field(le=MAX_IN_FIELD)]
+    at: Cell = Field(description="The south-western one")
+    columns: Count | None = Field(None, description="Default: as for a square")
+    stock: Amounts = Field({}, description="The fuel in each")
+
+    def lay(self, site: Site) -> None:
+        building, (east, north) = BUILDINGS[self.item], self.at
+        boxes = MODELS[building.model_index].boxes
+        least = {Kind.WIND: WIND_SPACING, Kind.ACCUMULATOR: 0}.get(building.kind, POWER_NODE_SPACING)
+        width = max(least, *(2 * box.half_x for box in boxes)) + _MARGIN
+        depth = max(least, *(2 * box.half_z for box in boxes)) + _MARGIN
+        columns, down = self.columns or ceil(sqrt(self.count)), ceil(depth / grid.CELL)
+        farthest = max(abs(north), abs(north + (self.count - 1) // columns * down))
+        across = ceil(width / (grid.CELL * cos(min(farthest, EVEN_ROWS) * grid.ROW_ANGLE)))
+        if farthest > EVEN_ROWS:
+            raise BadInput(f"a field stays within {EVEN_ROWS} rows of the equator; move it, or give it more 'columns'")
+        cells = ((east + index % columns * across, north + index // columns * down) for index in range(self.count))
+        specs = (BuildingSpec.model_construct(item=self.item, at=cell, stock=self.stock) for cell in cells)
+        site.name(self.name, [spec.build(site) for spec in specs])

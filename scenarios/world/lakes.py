@@ -1,0 +1,20 @@
+"""`lakes:` round bodies of water."""
+
+from pydantic import Field
+
+from scenarios.built import Built
+from scenarios.files.spec import Cell, Name, Number, Spec
+from scenarios.world.site import Site
+from simgame.planet import grid
+from simgame.planet.planet import Disc
+
+
+class LakeSpec(Spec):
+    name: Name | None = None
+    at: Cell
+    radius: Number = Field(10, ge=3, le=100, description="In cells")
+
+    def lay(self, site: Site) -> None:
+        planet, centre = site.factory.planet, grid.position(*self.at)
+        site.lakes.add(self.name, Built((len(planet.lakes),), (centre,), planet.id))
+        planet.lakes += (Disc(centre, self.radius * grid.CELL),)

@@ -1,0 +1,64 @@
+"""The keys of a logistics station: its slots, its fleets and its charging."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from scenarios.errors import BadInput
+from scenarios.files.names import items, slug
+from scenarios.files.spec import Entries, ItemId, Natural, Number, Spec
+from simgame.catalog import Building
+from simgame.clock import TICKS_PER_SECOND
+from simgame.factory.dock import Role, Slot
+from simgame.factory.station import Station
+from simgame.mecha.upgrades import Upgrades
+
+Logic = Annotated[
+    Literal["supply", "demand", "none"], BeforeValidator(lambda word: slug(word) if isinstance(word, str) else word)
+]
+
+
+class SlotSpec(Spec):
+    item: ItemId
+    local: Logic = "none"
+    remote: Logic = "none"
+    count: Natural = 0
+    max: Natural | None = Field(None, description="Default: as much as the slot can hold")
+
+
+class StationKeys(Spec):
+    slots: Entries[SlotSpec] = Field([])
+    drones: Natural = 0
+    vessels: Natural = 0
+    charge_mw: Number | None = Field(None, gt=0, le=300, description="A station's limit on charging")
+
+    def set_up_station(self, station: Station, building: Building, upgrades: Upgrades) -> None:
+        station.building, station.upgrades = building, upgrades
+        for key, count, most in (
+            ("slots", len(self.slots), building.storage_slots),
+            ("drones", self.drones, building.max_drones),
+            ("vessels", self.vessels, building.max_vessels),
+        ):
+            if count > most:
+                raise BadInput(f"{items.name(building.item_id)} has room for {most} {key}, not {count}", (key,))
+        for index, slot in enumerate(self.slots):
+            maximum = station.slot_capacity if slot.max is None else slot.max
+            if max(maximum, slot.count) > station.slot_capacity:
+                raise BadInput(f"a slot holds at most {station.slot_capacity:,}", ("slots", index))
+            if any(other.item_id == slot.item for other in station.slots):
+                raise BadInput(f"{items.name(slot.item)} already has a slot", ("slots", index))
+            if slot.remote != "none" and not station.interstellar:
+                raise BadInput("only an interstellar station trades with other planets", ("slots", index, "remote"))
+            local, remote = Role[slot.local.upper()], Role[slot.remote.upper()]
+            station.slots[index] = Slot(slot.item, maximum, local, remote, slot.count)
+        station.idle_drones, station.idle_vessels = self.drones, self.vessels
+        station.energy = building.energy_store_j
+        if self.charge_mw:
+            station.charge_limit = round(self.charge_mw * 1e6 / TICKS_PER_SECOND)
+
+
+def select_output(station: Station, port: int, item_id: int) -> None:
+    held = [slot.item_id for slot in station.slots]
+    if item_id not in held:
+        raise BadInput(f"the station has no slot for {items.name(item_id)}", ("filter",))
+    station.selectors[port] = held.index(item_id) + 1
