@@ -1,0 +1,69 @@
+"""What a record's parameters mean to each mechanism."""
+
+from simgame.blueprint.types import BadBlueprint, Fault, Record
+from simgame.catalog import BUILDINGS, ITEMS
+from simgame.factory.dock import Role
+from simgame.factory.lab import Lab
+from simgame.factory.machine import Machine
+from simgame.factory.part import Part
+from simgame.factory.splitter import Splitter
+from simgame.factory.station import Station
+from simgame.factory.storage import Depot
+from simgame.factory.tank import Tank
+
+_RESEARCH_MODE = 2
+_FILTERED_DEPOT, _FIRST_GRID_FILTER = 9, 10
+_SPLITTER_PORTS = 4
+_PER_SLOT, _FIRST_PORT, _PER_PORT, _PORTS = 6, 192, 4, 12
+_CHARGE_LIMIT, _DRONE_RANGE, _DRONE_LOAD, _VESSEL_LOAD, _PILE = 320, 321, 326, 327, 328
+_RANGE_SCALE = 1e8
+
+
+def refusal(record: Record, cause: str) -> BadBlueprint:
+    return BadBlueprint(Fault.CONTENTS, f"object {record.index} of the blueprint {cause}")
+
+
+def known_item(record: Record, item_id: int) -> int:
+    if item_id and item_id not in ITEMS:
+        raise refusal(record, f"names item {item_id}, which is not in the game; it may come from a mod")
+    return item_id
+
+
+def configure(part: Part | None, record: Record) -> None:
+    """Set what a placement does not carry. Only while the factory is being edited."""
+    value = record.parameter
+    match part:
+        case Lab():
+            if value(0) == _RESEARCH_MODE:
+                part.set_researching()
+            part.prefers_speed = value(1) > 0
+        case Machine():
+            part.prefers_speed = value(0) > 0
+        case Depot():
+            grids = part.inventory.grids
+            part.bans, part.filtered = min(max(value(0), 0), len(grids)), value(1) == _FILTERED_DEPOT
+            for index, grid in enumerate(grids, _FIRST_GRID_FILTER):
+                grid.filter_id = known_item(record, value(index)) if part.filtered else 0
+        case Splitter():
+            part.priority_ports = [port for port in range(_SPLITTER_PORTS) if value(port) > 0]
+        case Tank():
+            part.output_on, part.input_on = value(0) >= 0, value(1) >= 0
+        case Station() if record.parameters:
+            _configure_station(part, record)
+
+
+def _configure_station(station: Station, record: Record) -> None:
+    value = record.parameter
+    for number, slot in enumerate(station.slots):
+        item_id, local, remote, maximum = (value(number * _PER_SLOT + index) for index in range(4))
+        if not {local, remote} <= set(Role):
+            raise refusal(record, f"has an unknown role in slot {number + 1}")
+        if known_item(record, item_id):
+            slot.item_id, slot.maximum, slot.local = item_id, max(maximum, 0), Role(local)
+            slot.remote = Role(remote) if BUILDINGS[record.item_id].max_vessels else Role.NONE
+    selectors = {port: value(_FIRST_PORT + port * _PER_PORT + 1) for port in range(_PORTS)}
+    station.selectors.update({port: number for port, number in selectors.items() if number > 0})
+    if value(_CHARGE_LIMIT) > 0:
+        station.charge_limit, station.drone_range = value(_CHARGE_LIMIT), value(_DRONE_RANGE) / _RANGE_SCALE
+        station.drone_least_load, station.vessel_least_load = value(_DRONE_LOAD), value(_VESSEL_LOAD)
+    station.pile = max(value(_PILE), 0)
