@@ -124,7 +124,7 @@ class Clock:
         while self.now < until and not (stop_after_story and self._story_ran):
             if self.dense:
                 self._wake_everyone()
-            tick = cast(int, min(peek(), until))
+            tick = int(min(peek(), until))
             while peek() == tick:
                 step()
             self.now, self.turn = tick, _BETWEEN_TICKS

@@ -38,8 +38,8 @@ class AdvancedMiner(Miner):
 
     def ship(self, now: int) -> bool:
         count = min(self.stock, self.slot.maximum - self.slot.count)
+        self.dock.awaiting_room[self] = None
         if count <= 0:
-            self.dock.awaiting_room[self] = None
             return False
         self.stock -= count
         self.dock.add(self.slot, count)

@@ -114,6 +114,5 @@ class _Outlet(Actor):
         count = min(slot.count, dock.pile)
         if not count:
             dock.awaiting_stock[self] = None
-        elif self.tap.put(now, (slot.item_id, count, share(slot.inc, slot.count, count))):
+        elif self.tap.put_and_watch(now, (slot.item_id, count, slot.inc and share(slot.inc, slot.count, count))):
             dock.remove(slot, count)
-            self.clock.wake(self)

@@ -152,7 +152,9 @@ class Tap:
             lane.blocked[self] = lane.removals + 1
             return 0
         queue_start = lane.end - CARGO_CELLS * (count - 1)
-        index = max(bisect_left(fronts, cell - shift), -((queue_start - cell) // CARGO_CELLS))
+        index = bisect_left(fronts, cell - shift)
+        if queue_start + CARGO_CELLS * index < cell:
+            index = -((queue_start - cell) // CARGO_CELLS)
         front = cell
         if index < count:
             ahead = min(fronts[index] + shift, queue_start + CARGO_CELLS * index)
@@ -166,10 +168,12 @@ class Tap:
         if missing > 0:
             self._await_room(now, missing)
             return 0
-        if index - lane.run_start(index, front - shift + 1) > (0 if lane.in_loop else MOST_PUSHED_BACK):
-            self._await_room(now, 1)
-            return 0
-        pushed = lane.queue_up(index, front - shift)
+        pushed = 0
+        if index and fronts[index - 1] + shift > front - CARGO_CELLS:
+            if lane.in_loop or index - lane.run_start(index, front - shift + 1) > MOST_PUSHED_BACK:
+                self._await_room(now, 1)
+                return 0
+            pushed = lane.queue_up(index, front - shift)
         fronts.insert(index, front - shift)
         lane.cargo.insert(index, cargo)
         lane.kinds.add(cargo[0])
@@ -177,6 +181,14 @@ class Tap:
         if lane.hungry:
             self._announce(now, cargo[0], front, front - CARGO_CELLS * pushed)
         return cargo[1]
+
+    def put_and_watch(self, now: int, cargo: Cargo) -> int:
+        """`put` at the head of a lane, and if that works arrange to be woken when there is room for another."""
+        count = self.put(now, cargo)
+        if count:
+            lane = self.lane
+            self._await_passing(now, 0, self.cell, lane.end - CARGO_CELLS * (len(lane.fronts) - 1))
+        return count
 
     def _find(self, now: int, wanted: Set[int]) -> int:
         lane, cell = self.lane, self.cell

@@ -4,6 +4,7 @@ A miner slows as its buffer fills, so it has a work clock of its own. It wakes w
 belt can take one.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -106,7 +107,7 @@ class Miner(Consumer):
             self.time -= self.period
             self.stock += 1
             self.statistics.produce(now, self.product_id, 1)
-        if self.stock and self.ship(now) and (self.stock or self.time >= self.period):
+        if self.stock and self.ship(now) and self.time >= self.period:
             self.clock.wake_at(self, now + 1)
         if not self.stock and not self.vein_ids and self.kind is not Kind.WATER_PUMP:
             self.product_id = 0
@@ -137,13 +138,14 @@ class Miner(Consumer):
         return False
 
     def ship(self, now: int) -> bool:
-        """Offer stock to whatever takes it. True if any went."""
+        """Offer stock to whatever takes it, and arrange to be woken when the rest could go. True if any went."""
         if not self.belt:
             return False
-        pile = (
-            min(self.stock, HIGHEST_PILE, -int(-self.per_minute // PER_MINUTE_PER_PILE) or 1) if self.stock > 1 else 1
-        )
-        shipped = self.belt.put(now, (self.product_id, pile, 0))
+        if self.stock == 1:
+            shipped = self.belt.put(now, (self.product_id, 1, 0))
+        else:
+            pile = min(self.stock, HIGHEST_PILE, math.ceil(self.per_minute / PER_MINUTE_PER_PILE) or 1)
+            shipped = self.belt.put_and_watch(now, (self.product_id, pile, 0))
         self.stock -= shipped
         return shipped > 0
 

@@ -65,7 +65,7 @@ class Network(Actor):
     """Network 0 holds the consumers that no node covers, and never runs."""
 
     def __init__(self, network_id: int) -> None:
-        self.id = network_id
+        self.id, self.due = network_id, NEVER
         self.nodes: list[PowerNode] = []
         self.generators: list[Generator] = []
         self.accumulators: list[Accumulator] = []
@@ -166,7 +166,7 @@ class Consumer(Actor, Part):
         network = self.network
         network.demand += joules_per_tick - self.demand
         self.demand = joules_per_tick
-        if network.demand > network.calm:
+        if network.demand > network.calm and network.due == NEVER:
             self.clock.wake_at(network, self.clock.now + 1)
 
     def set_busy(self, busy: bool) -> None:

@@ -80,7 +80,7 @@ class Sorter(Consumer):
         self.plug_in(entity, factory, Phase.SORTERS)
         placement, upgrades = entity.placement, factory.research.upgrades
         piles = placement.building.grade == PILE_SORTER_GRADE
-        self.leg_time = max(TIME_PER_TICK, placement.building.sorter_stt * placement.span)
+        self.leg_time = placement.building.sorter_stt * placement.span
         self.most_picks = upgrades.pile_sorter_input_stack if piles else 1
         self.swingless = piles and bool(upgrades.pile_sorter_bidirectional)
         self.work = self.network.shared_clock(TIME_PER_TICK)
@@ -140,6 +140,8 @@ class Sorter(Consumer):
                 self.inc += cargo[2]
                 self.picks += 1
                 self.time = 0
+            elif machine:
+                machine.awaiting_needs[self] = None
         if self.swingless:
             self._pass_on(now)
         elif self.count:
@@ -151,11 +153,16 @@ class Sorter(Consumer):
                 self.clock.wake(self)
 
     def _deliver(self, now: int) -> None:
-        if (self.machine is None or self._looks(self.machine, now)) and self._hand_over(now):
-            if self.count:
-                self.clock.wake(self)
-            else:
-                self._set_off(RETURNING, now)
+        machine = self.machine
+        if machine and not self._looks(machine, now):
+            return
+        if not self._hand_over(now):
+            if machine:
+                machine.awaiting_needs[self] = None
+        elif self.count:
+            self.clock.wake(self)
+        else:
+            self._set_off(RETURNING, now)
 
     def _swing(self, now: int) -> None:
         work = self.work
@@ -171,7 +178,11 @@ class Sorter(Consumer):
         else:
             self.stage, self.time = PICKING, 0
         self.draw(self.idle_demand)
-        self.clock.wake_at(self, now + 1)
+        machine = self.machine
+        if machine is None or machine.needs or self.count:
+            self.clock.wake_at(self, now + 1)
+        else:
+            self._doze(machine, now)
 
     def _set_off(self, stage: Stage, now: int) -> None:
         work = self.work
@@ -181,7 +192,7 @@ class Sorter(Consumer):
         self.draw(self.work_demand)
         if self.machine:
             self.machine.awaiting_needs.pop(self, None)
-        self.clock.wake_at(self, now + max(1, -((self.time - self.leg_time) // TIME_PER_TICK)))
+        self.clock.wake_at(self, now - (self.time - self.leg_time) // TIME_PER_TICK)
 
     def _pass_on(self, now: int) -> None:
         """A fully upgraded pile sorter delivers in the tick in which it picks, and swings only to wait with a load."""
@@ -207,15 +218,18 @@ class Sorter(Consumer):
         """Take this tick's step of the nap. True if the sorter is awake and the machine needs something."""
         if self.dozing:
             self._doze_through(now - 1)
-        machine.awaiting_needs[self] = None
-        self.dozing = self.nap > 0 or not machine.needs
-        if not self.dozing:
+        if machine.needs and not self.nap:
+            self.dozing = False
             return True
         self.nap = (self.nap - 1) % NAP_TICKS
-        self.mark = self.network.powered_ticks.reading(now)
+        self._doze(machine, now)
         if machine.needs:
             self.clock.wake_at(self, now + 1 + self.nap)
         return False
+
+    def _doze(self, machine: Machine, now: int) -> None:
+        machine.awaiting_needs[self] = None
+        self.dozing, self.mark = True, self.network.powered_ticks.reading(now)
 
     def _doze_through(self, tick: int) -> None:
         reading = self.network.powered_ticks.reading(tick)
