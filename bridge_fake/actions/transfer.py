@@ -1,19 +1,16 @@
 """Move items between the mecha's package and a depot: all of them, or none."""
 
 from bridge_fake.actions.action import Action
+from bridge_fake.actions.at_hand import require_reach, require_room, require_stock
 from bridge_fake.actions.framework import action
-from bridge_fake.core.refusal import Refused, invalid, no_such_entity, stale
+from bridge_fake.core.refusal import invalid, no_such_entity, stale
 from bridge_fake.protocol import methods
-from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import PreparedNormalAction, PrepareTransferRequest
 from bridge_fake.protocol.vocabulary import NormalActionKind, TransferDirection
-from bridge_fake.reads.common import player_position
 from bridge_fake.reads.entities import read_entity
-from bridge_fake.reads.player import player_hash
+from bridge_fake.reads.player import player_hash, read_player
 from simgame.factory.storage import Depot
 from simgame.inventory import Inventory
-from simgame.mecha.mecha import BUILD_RANGE
-from simgame.planet.space import distance
 
 MAX_COUNT = 10_000
 
@@ -32,9 +29,7 @@ class Transfer(Action[PrepareTransferRequest]):
         depot_id = request.storage_entity_id
         if not isinstance(self.world.factory.part(depot_id), Depot):
             raise no_such_entity(f"Object {depot_id} is not a built depot.")
-        metres = distance(player_position(self.session), self.world.factory.entities[depot_id].placement.position)
-        if metres > BUILD_RANGE:
-            raise Refused(ErrorCode.TARGET_OUT_OF_RANGE, True, f"The depot is {metres:.1f} m away.", "Move closer.")
+        metres = require_reach(read_player(self.session), read_entity(self.session, depot_id))
         self._require_items_and_room()
         hashes = (request.expected_player_state_hash, request.expected_storage_state_hash)
         return PreparedNormalAction(
@@ -90,7 +85,5 @@ class Transfer(Action[PrepareTransferRequest]):
     def _require_items_and_room(self) -> None:
         item_id, count = self.request.item_id, self.request.count
         source, destination = self._sides
-        if (held := source.count(item_id)) < count:
-            raise Refused(ErrorCode.INVENTORY_INSUFFICIENT, True, f"The source has only {held}.", "Ask for fewer.")
-        if (room := destination.room_for(item_id)) < count:
-            raise Refused(ErrorCode.INVENTORY_FULL, True, f"There is room for only {room}.", "Ask for fewer.")
+        require_stock(source.count(item_id), count)
+        require_room(destination.room_for(item_id), count)

@@ -42,7 +42,7 @@ FARTHEST_METRES = 10_000
 SHORTEST_CHORD, LONGEST_CHORD = 1.5, 30
 LEVELS = range(4)
 _WATER_DEPTH = 2
-_SAME_POINT_METRES = 0.01
+_SAME_POINT_METRES = 0.001
 
 
 def factory_geometry_hash(session: Session) -> str:

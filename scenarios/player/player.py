@@ -16,6 +16,7 @@ from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
 from scenarios.player import flying
 from scenarios.player.legs import Mode, leg_modes
 from scenarios.player.routine import Routine
+from scenarios.player.upkeep import Upkeep
 from simgame.catalog import ITEMS, RECIPES
 from simgame.clock import TICKS_PER_MINUTE
 from simgame.planet import grid
@@ -52,6 +53,7 @@ class Player:
         self.routine = routine
         self.objects = objects or Names("object")
         self.veins = veins or Names("vein group")
+        self.upkeep = Upkeep(self)
 
     # Looking
 
@@ -209,7 +211,7 @@ class Player:
             site |= {"resource_node_id": vein.node_id, "expected_resource_state_hash": vein.state_hash}
         built = self.objects.add(name, self._construct(self._plan(item, **site), wait))
         if recipe is not None:
-            self.configure(built, recipe)
+            self.upkeep.recipe(built, recipe)
         return built
 
     def belt(
@@ -264,15 +266,6 @@ class Player:
             else:
                 return self.objects.add(name, self._construct(plan))
         raise refusals[0]
-
-    def configure(self, machine: Thing, recipe: Named) -> t.ActionResultSnapshot:
-        entity = self.inspect(machine)
-        return self.routine.act(
-            m.PREPARE_CONFIGURE_BUILDING,
-            entity_id=entity.object_id,
-            recipe_id=recipes.id(recipe),
-            expected_factory_state_hash=entity.state_hash,
-        )
 
     def put(self, item: Named, count: int, into: Thing) -> t.ActionResultSnapshot:
         return self._transfer(TransferDirection.PLAYER_TO_STORAGE, item, count, into)

@@ -1,4 +1,4 @@
-"""Steps that build, set up and fill the factory."""
+"""Steps that build and fill the factory."""
 
 from typing import Annotated, Self
 
@@ -56,11 +56,6 @@ class BuildSorter(Spec):
     filter: ItemId | None = None
 
 
-class Configure(Spec):
-    machine: Thing
-    recipe: RecipeId
-
-
 class Transfer(Spec):
     item: ItemId
     count: Count
@@ -93,11 +88,6 @@ def belt(stage: Stage, it: BuildBelt) -> Reply:
 def sorter(stage: Stage, it: BuildSorter) -> Reply:
     stage.player.sorter(it.source, it.to, item=it.item, filter=it.filter, name=it.name)
     return stage.player.routine.last_result
-
-
-@verb
-def configure(stage: Stage, it: Configure) -> Reply:
-    return stage.player.configure(it.machine, it.recipe)
 
 
 @verb

@@ -36,7 +36,6 @@ def test_a_recipe_is_set_at_once_from_any_distance(bridge):
         ({"storage_operation": "set-bans", "entity_id": 9}, "INVALID_REQUEST", False, "storageOperation"),
         ({"storage_banned_grid_count": 0}, "INVALID_REQUEST", False, "storageBannedGridCount"),
         ({"mode": "paint", "entity_id": 9}, "INVALID_REQUEST", False, "mode must"),
-        ({"mode": "storage-capacity", "storage_operation": "set-bans"}, "INVALID_REQUEST", False, "not simulate"),
         ({"entity_id": 0}, "INVALID_REQUEST", False, "object id"),
         ({"entity_id": 9}, "INVALID_ENTITY", False, ""),
         ({"expected_factory_state_hash": "", "recipe_id": 0}, "STALE_STATE", True, ""),

@@ -1,0 +1,1 @@
+"""Change a building's setting. It costs nothing, and works from any distance."""
