@@ -37,6 +37,7 @@ class Game:
         """The player's pause: frames and handlers run, and ticks do not."""
         self._load: _Load | None = None
         self._next_frame: Callable[[], None] | None = None
+        self._on_left: Callable[[], None] | None = None
         self._first_save_tick = self._autosave_tick = NEVER
         self._autosave_ticks = self._host.settings.autosave_minutes * TICKS_PER_MINUTE
         self._planet_id = 0
@@ -59,10 +60,13 @@ class Game:
         """Make a world over the next frames, and own it when it appears."""
         self._begin(lambda: self.enter(World.new_game(seed), save_name, new_game=True))
 
-    def begin_load(self, name: str, check: Callable[[Session, Label], None]) -> None:
+    def begin_load(
+        self, name: str, check: Callable[[Session, Label], None], on_left: Callable[[], None] | None = None
+    ) -> None:
         """Leave any world, and load a save over the next frames. Raises `OSError`, and stays, if it is unreadable.
 
-        The world appears unowned. A frame later `check` is called, and may `adopt` it.
+        The world appears unowned. A frame later `check` is called, and may `adopt` it. `on_left` is called if
+        the player leaves while the game is still `loading`.
         """
         world, label = self._host.saves.load(name)
 
@@ -70,6 +74,7 @@ class Game:
             self.on_next_frame(partial(check, self.enter(world, None, peaceful=label.peaceful), label))
 
         self._begin(arrive)
+        self._on_left = on_left
 
     def on_next_frame(self, job: Callable[[], None]) -> None:
         """Continue an adoption, unless the world is left first."""
@@ -104,6 +109,8 @@ class Game:
 
     def leave(self) -> None:
         """Go back to the main menu, which still shows the state of the last save."""
+        if self.loading and self._on_left:
+            self._on_left()
         if self.session and self.session.owned:
             events.session_ended.fire(self.session)
         self.session = self._load = self._next_frame = None
@@ -118,25 +125,26 @@ class Game:
 
     def _begin(self, arrive: Callable[[], object]) -> None:
         self.leave()
-        self._load = _Load(arrive)
+        self._load, self._on_left = _Load(arrive), None
         self.save_state, self.save_error = OwnedSaveState.WAITING_FOR_WORLD, None
 
     # Saving
 
-    def write_save(self, session: Session, name: str, *, owner: str | None = None) -> None:
+    def write_save(self, session: Session, name: str, *, owner: str | None = None) -> Label:
         """Write the world under any name, by default as the session's own. Raises `OSError`."""
         host, world = self._host, session.world
         owner = owner or session.save_name
-        host.saves.write(
-            name, world, Label(owner, host.settings.game_version, world.tick, session.peaceful, host.wall.now())
-        )
+        label = Label(owner, host.settings.game_version, world.tick, session.peaceful, host.wall.now())
+        host.saves.write(name, world, label)
+        return label
 
     def save(self, session: Session) -> bool:
         """Write the primary save. Returns whether that worked."""
         assert session.save_name
         self._first_save_tick = NEVER
         try:
-            self.write_save(session, session.save_name)
+            if self.write_save(session, session.save_name) != self._host.saves.label(session.save_name):
+                raise OSError("it did not read back")
         except OSError as error:
             self.save_state, self.save_error = OwnedSaveState.SAVE_FAILED, f"The save could not be written: {error}"
             return False
@@ -162,13 +170,18 @@ class Game:
                 ticks = max(1, min(frames, to_next_look, TICKS_PER_MINUTE))
                 session.world.advance(ticks, stop_after_story=stop_after_story)
                 frames = session.world.tick - start
-            self._track(session)
         elif self._load:
             frames = min(frames, self._load.frames_left)
             self._load.frames_left -= frames
-            if not self._load.frames_left:
-                self._load.arrive()
         return frames
+
+    def look(self) -> None:
+        """Do what has come due in the frames that just ran."""
+        if self._load and not self._load.frames_left:
+            load, self._load = self._load, None
+            load.arrive()
+        elif self.session:
+            self._track(self.session)
 
     def _track(self, session: Session) -> None:
         if session.planet_id != self._planet_id:

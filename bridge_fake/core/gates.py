@@ -47,3 +47,8 @@ def prepare_session(call: Call, planet_id: int, state_hash_version: int) -> Sess
     if not session.planet_id or planet_id != session.planet_id:
         raise Refused(ErrorCode.NO_LOCAL_PLANET, False, f"Planet {planet_id} is not the local planet.", READ_SESSION)
     return session
+
+
+def require_revision(session: Session, expected: int) -> None:
+    if session.revision != expected:
+        raise Refused(ErrorCode.STALE_REVISION, True, "The session's revision has changed.", READ_SESSION)

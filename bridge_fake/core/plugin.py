@@ -88,7 +88,7 @@ class Plugin:
 
     def finish(self, action_id: str, limit: int = TICKS_PER_MINUTE) -> None:
         """Jump to the tick at which an action ends, or by `limit` ticks if that comes first."""
-        if record := self.history.find(action_id):
+        if not self.game.paused and (record := self.history.find(action_id)):
             self._run(limit, ages_wall=True, until=lambda: record.terminal)
 
     def _run(self, ticks: int, *, ages_wall: bool, until: Callable[[], bool] = lambda: False) -> None:
@@ -100,6 +100,7 @@ class Plugin:
             if ages_wall:
                 self.host.wall.age(ticks=passed)
             if not self.main_thread.frozen:
+                self.game.look()
                 for watcher in list(self.watchers):
                     watcher.examine()
 

@@ -33,5 +33,7 @@ class Seams:
     """Around a handler, on the main thread."""
     action_start: Seam[str, None] = field(default_factory=Seam)
     """Around the start of an accepted action; the subject is its kind."""
+    build_proof: Seam[str, list[int]] = field(default_factory=Seam)
+    """Around the completion check of a build; the subject is its build kind. Raise `Unproved` to fail it."""
     disk: Seam[str, None] = field(default_factory=Seam)
     """Around a write; the subject is the file's name. Raise `OSError` to fail it."""

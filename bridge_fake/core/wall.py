@@ -28,11 +28,15 @@ class WallClock:
 
     def now(self) -> datetime:
         """The time to compare deadlines with. It includes all ageing, so it must not be shown to a client."""
-        return self._start + timedelta(seconds=self._read_seconds() - self._origin + self._ticks / TICKS_PER_SECOND)
+        return self._before(0)
 
-    def stamp(self) -> datetime:
+    def stamp(self, ticks_ago: int = 0) -> datetime:
         """The time to show. A real clock stays true UTC, because clients compare it with their own."""
-        return self._read_utc() if self._read_utc else self.now()
+        return self._read_utc() if self._read_utc else self._before(ticks_ago)
+
+    def _before(self, ticks_ago: int) -> datetime:
+        aged = (self._ticks - ticks_ago) / TICKS_PER_SECOND
+        return self._start + timedelta(seconds=self._read_seconds() - self._origin + aged)
 
     def age(self, *, ticks: int = 0, seconds: float = 0) -> None:
         if ticks < 0 or seconds < 0:

@@ -33,14 +33,18 @@ class Family(Generic[_Plan, _Receipt]):
         require_key(key)
         if receipt := self._keys.replay(key, fingerprint):
             return receipt.model_copy(update={"idempotent_replay": True})
-        if not self.plugin.host.settings.allow_writes:
-            raise Refused(ErrorCode.WRITES_DISABLED, False, WRITES_ARE_OFF, "Allow writes and restart the game.")
+        require_writes(self.plugin)
         self._keys.require_room()
         plan = self.plans.get(request.plan_token)
         self.plans.remove(request.plan_token)
         receipt = start(plan)
         self._keys.add(key, fingerprint, receipt)
         return receipt
+
+
+def require_writes(plugin: Plugin) -> None:
+    if not plugin.host.settings.allow_writes:
+        raise Refused(ErrorCode.WRITES_DISABLED, False, WRITES_ARE_OFF, "Allow writes and restart the game.")
 
 
 def require_menu(plugin: Plugin, *, retryable: bool = False) -> None:

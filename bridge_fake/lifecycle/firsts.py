@@ -1,0 +1,90 @@
+"""Finds what has happened in a world for the first time, at the tick at which it happened.
+
+The real Plugin scans in every frame. This looks after each step, and reads the ticks from the world's own records.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bridge_fake.protocol.vocabulary import GameplayJournalEventKind as Kind
+from simgame.world import World
+
+_FIRST_UPGRADE_ID = 2000  # Upgrades have a page of their own in the technology tree.
+_SCAN_ORDER = {Kind.MANUAL_ITEM_FIRST: 0, Kind.PRODUCTION_LINE_ITEM_FIRST: 1}
+
+
+class First(NamedTuple):
+    tick: int
+    kind: Kind
+    subject_id: int
+    """An item or a technology."""
+    amount: int
+
+
+def _research_kind(tech_id: int) -> Kind:
+    return Kind.TECHNOLOGY_FIRST_SELECTED if tech_id < _FIRST_UPGRADE_ID else Kind.UPGRADE_FIRST_SELECTED
+
+
+def history_of(world: World) -> list[tuple[Kind, int]]:
+    """All that has happened already, by kind and subject."""
+    research = world.research
+    produced = {item_id for factory in world.factories.values() for item_id in factory.statistics.produced}
+    return [
+        *((Kind.MANUAL_ITEM_FIRST, item_id) for item_id in sorted(world.mecha.replicator.first_made)),
+        *((Kind.PRODUCTION_LINE_ITEM_FIRST, item_id) for item_id in sorted(produced)),
+        *(
+            (_research_kind(each), each)
+            for each in sorted({*research.levels_done, *research.uploaded, *research.queue})
+        ),
+    ]
+
+
+class Lookout:
+    """Must look at least once a game minute, which is how long a factory remembers single events."""
+
+    def __init__(self, world: World, known: Iterable[tuple[Kind, int]]) -> None:
+        self._world, self._looked = world, world.tick
+        self._known: dict[Kind, set[int]] = {kind: set() for kind in Kind}
+        for kind, subject_id in known:
+            self._known[kind].add(subject_id)
+        self._selected: dict[int, int] = {}
+        """The tick of each new selection, noted at once because the research may be over by the next look."""
+        world.research.listeners.append(self._note_selections)
+        self._note_selections()
+
+    def look(self) -> list[First]:
+        """What is not known yet, in the Journal's order."""
+        world, since = self._world, self._looked
+        self._looked = world.tick
+        crafted = world.mecha.replicator.first_made
+        firsts = self._produced(since)
+        if not self._known[Kind.MANUAL_ITEM_FIRST].issuperset(crafted):
+            for item_id in sorted(crafted.keys() - self._known[Kind.MANUAL_ITEM_FIRST]):
+                tick, count = crafted[item_id]
+                firsts.append(First(max(tick, since), Kind.MANUAL_ITEM_FIRST, item_id, count))
+        firsts += (First(max(tick, since), _research_kind(each), each, 1) for each, tick in self._selected.items())
+        return sorted(firsts, key=lambda first: (first.tick, _SCAN_ORDER.get(first.kind, len(_SCAN_ORDER))))
+
+    def learn(self, first: First) -> None:
+        self._known[first.kind].add(first.subject_id)
+        if first.kind not in _SCAN_ORDER:
+            del self._selected[first.subject_id]
+
+    def _produced(self, since: int) -> list[First]:
+        known, events = self._known[Kind.PRODUCTION_LINE_ITEM_FIRST], Counter[tuple[int, int]]()
+        for factory in self._world.factories.values():
+            if not known.issuperset(produced := factory.statistics.produced):
+                for item_id in produced.keys() - known:
+                    for tick, count in produced[item_id].recent:
+                        events[item_id, tick] += count
+        firsts: dict[int, First] = {}
+        for (item_id, tick), count in sorted(events.items()):
+            if tick > since:
+                firsts.setdefault(item_id, First(tick, Kind.PRODUCTION_LINE_ITEM_FIRST, item_id, count))
+        return list(firsts.values())
+
+    def _note_selections(self) -> None:
+        for tech_id in self._world.research.queue:
+            if tech_id not in self._known[_research_kind(tech_id)]:
+                self._selected.setdefault(tech_id, self._world.tick)
