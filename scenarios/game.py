@@ -2,14 +2,16 @@
 
 import os
 from contextlib import ExitStack
+from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
 from bridge_fake.core.host import Host
+from bridge_fake.core.tokens import Tokens
 from bridge_fake.core.wall import WallClock
-from bridge_fake.server import CannotServe, Fake, InProcessFake, Pacing, SocketFake
+from bridge_fake.server import CannotServe, Ending, Fake, InProcessFake, Pacing, SocketFake, open_state_folder
 from scenarios.errors import BadInput
-from scenarios.files.schema import PluginSpec
+from scenarios.files.session import PluginSpec, SessionSpec
 from scenarios.player import Player, Routine
 from scenarios.source import Source
 from simgame.world import World
@@ -21,7 +23,8 @@ class Game:
     """Starts at once, and stops at `close` or at the end of a `with` block.
 
     `world` is a bundled name, a path or a `Source`; None is the main menu. Unless `pacing` says otherwise, time moves
-    only when the player waits or the control channel is told to move it.
+    only when the player waits or the control channel is told to move it. With `state_dir`, saves, tickets and the
+    Journal are kept in that folder, and `close` quits the game cleanly.
     """
 
     def __init__(
@@ -33,37 +36,49 @@ class Game:
         read_only: bool = False,
         pacing: Pacing = STILL,
         runtime_dir: Path | None = None,
+        state_dir: str | os.PathLike[str] | None = None,
     ) -> None:
         source = world if world is None or isinstance(world, Source) else Source.open(world)
         site = source.start(seed) if source else None
-        start = site.world if site else None
-        settings = source.file.plugin if source else PluginSpec()
+        settings, session = (source.file.plugin, source.file.session) if source else (PluginSpec(), SessionSpec())
         if read_only:
             settings = settings.model_copy(update={"allow_writes": False})
+        wall = WallClock.real() if socket else WallClock.virtual()
+        self.set_aside: Path | None = None
+        """The state folder that now holds what `state_dir` held, if `world` has taken its place."""
 
-        self.fake: Fake
-        if socket:
-            host = Host(settings, wall=WallClock.real())
-            self.fake = SocketFake(host, start, pacing=pacing, runtime_dir=runtime_dir)
-        else:
-            self.fake = InProcessFake(Host(settings), start, pacing=pacing)
         with ExitStack() as stack:
             try:
-                stack.enter_context(self.fake)
-            except CannotServe as error:
+                files = stack.enter_context(open_state_folder(Path(state_dir), wall)) if state_dir else None
+                # Seeded tokens would give a later process the same save names and instance ids.
+                host = Host(settings, wall=wall, files=files, tokens=Tokens.secret() if socket or state_dir else None)
+                if site and files is not None:
+                    self.set_aside = files.set_aside()
+                if site and session.start == "resumable":
+                    _play_earlier(host, site.world, session)
+                owned = site.world if site and session.start == "owned" else None
+                self.fake: Fake = stack.enter_context(
+                    SocketFake(host, owned, pacing=pacing, runtime_dir=runtime_dir)
+                    if socket
+                    else InProcessFake(host, owned, pacing=pacing)
+                )
+            except (CannotServe, OSError) as error:
                 raise BadInput(str(error)) from None
-            if site and source and source.file.session.start == "unowned":
+            if state_dir:
+                stack.callback(self.fake.supervisor.close, Ending.QUIT)
+            if site and session.start == "unowned":
                 with self.fake.supervisor.game() as plugin:
-                    plugin.game.enter(site.world, save_name=None)
+                    plugin.game.enter(site.world, save_name=None, peaceful=session.peaceful)
             self.client, self.control = self.fake.client(), self.fake.control
             routine = Routine(self.client, self.control.advance)
             self.player = Player(routine, site.objects, site.veins) if site else Player(routine)
-            stack.pop_all()
+            self._resources = stack.pop_all()
 
     @property
     def world(self) -> World | None:
-        """The simulated world itself, for looking behind the protocol. None at the menu."""
-        return self.fake.plugin.world
+        """The simulated world itself, for looking behind the protocol. None at the menu and while it is down."""
+        launch = self.fake.supervisor.current
+        return launch.plugin.world if launch else None
 
     @property
     def environment(self) -> dict[str, str]:
@@ -73,10 +88,19 @@ class Game:
         return self.fake.environment
 
     def close(self) -> None:
-        self.fake.close()
+        self._resources.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _play_earlier(host: Host, world: World, session: SessionSpec) -> None:
+    """Leaves on the host's disk what a launch would that saved the world and quit."""
+    today = host.settings
+    host.settings = today.model_copy(update={"game_version": session.saved_by or today.game_version})
+    host.launch(world).game.quit()
+    host.settings = today
+    host.wall.age(seconds=timedelta(hours=session.hours_ago).total_seconds())

@@ -24,7 +24,7 @@ def run(source: Source, *, socket: bool = True) -> Result:
 def play(source: Source, game: Game) -> Result:
     """Stops at the first step that does not hold. A mistake in the file raises `BadInput`."""
     steps, document = source.steps(), source.document
-    stage = Stage(game.player, game.control.skip)
+    stage = Stage(game.player, game.control)
     started, failure, held = perf_counter(), None, 0
     for index, step in enumerate(steps):
         try:

@@ -1,5 +1,6 @@
 """The client for the fake's control channel."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -44,15 +45,58 @@ class ControlClient:
 
     def status(self) -> FakeStatus:
         """Whether the game is up, and its tick."""
-        return FakeStatus.model_validate(self.send("status"))
+        return self._status_after("status")
 
     def advance(self, ticks: int) -> FakeStatus:
         """Jumps the game ahead. Wall time ages by the same game seconds."""
-        return FakeStatus.model_validate(self.send("advance", ticks=ticks))
+        return self._status_after("advance", ticks=ticks)
 
     def skip(self, seconds: float) -> FakeStatus:
         """Ages wall time alone, so that plans and cursors expire."""
-        return FakeStatus.model_validate(self.send("skip", seconds=seconds))
+        return self._status_after("skip", seconds=seconds)
+
+    def restart(self, *, stay_down: bool = False) -> FakeStatus:
+        """Quits the game cleanly, and returns when the next launch is at the main menu."""
+        return self._status_after("restart", stay_down=stay_down)
+
+    def crash(self, *, stay_down: bool = False) -> FakeStatus:
+        """As `restart`, but nothing is written, and the descriptor stays until the next launch."""
+        return self._status_after("crash", stay_down=stay_down)
+
+    def launch(self) -> FakeStatus:
+        """Starts a game that is down."""
+        return self._status_after("launch")
+
+    def update(self, version: str, *, stay_down: bool = False) -> FakeStatus:
+        """Restarts as another version of the game."""
+        return self._status_after("update", version=version, stay_down=stay_down)
+
+    def menu(self) -> FakeStatus:
+        """Leaves the world for the main menu."""
+        return self._status_after("menu")
+
+    def saves(self) -> list[str]:
+        """The names of the game's saves."""
+        return list(self.send("saves"))
+
+    def load(self, save: StrPath) -> FakeStatus:
+        """Loads a save as the player would, so that it is not owned: a file, or one of the game's by name."""
+        return self._status_after("load", save=name_or_absolute_path(save))
+
+    def pause(self) -> FakeStatus:
+        """Stops the ticks. The Plugin still answers, and wall time still passes."""
+        return self._status_after("pause")
+
+    def unpause(self) -> FakeStatus:
+        return self._status_after("pause", paused=False)
+
+    def _status_after(self, command: str, /, **arguments: object) -> FakeStatus:
+        return FakeStatus.model_validate(self.send(command, **arguments))
+
+
+def name_or_absolute_path(save: StrPath) -> str:
+    """The fake may run in another folder than we do."""
+    return str(Path(save).absolute() if os.path.isfile(save) else save)  # noqa: PTH113 (pathlib raises on an overlong name)
 
 
 def _read(path: Path) -> ControlDescriptor:

@@ -46,6 +46,13 @@ def read_label(name: str, data: bytes) -> Label:
     return _LABEL.decode(name, data[_HEADER_BYTES : data.find(b"\0", _HEADER_BYTES)])
 
 
+def unpack(name: str, data: bytes) -> tuple[World, Label]:
+    try:
+        return loads(data), read_label(name, data)
+    except UnreadableSave as error:
+        raise UnreadableFile(name, str(error)) from error
+
+
 class Saves:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
@@ -69,11 +76,7 @@ class Saves:
 
     def load(self, name: str) -> tuple[World, Label]:
         """Raises `OSError` if the file is missing or unreadable."""
-        data = self._bytes(name)
-        try:
-            return loads(data), read_label(file_name(name), data)
-        except UnreadableSave as error:
-            raise UnreadableFile(file_name(name), str(error)) from error
+        return unpack(file_name(name), self._bytes(name))
 
     def delete(self, name: str) -> None:
         self._disk.delete(file_name(name))

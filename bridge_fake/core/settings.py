@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from bridge_fake.protocol.limits import MAX_FRAME_BYTES
 
+GAME_VERSION_PATTERN = r"^\d+\.\d+\.\d+\.\d+$"
 PromptName = Literal["import", "resume-2", "resume-3", "resume-4", "resume-5", "resume-6"]
 
 
@@ -30,7 +31,7 @@ class Settings(BaseModel):
     plan_token_lifetime_seconds: PositiveInt = 60
     idempotency_retention_minutes: PositiveInt = 30
     max_idempotency_entries_per_session: PositiveInt = 1024
-    game_version: str = Field(default="0.10.35.29145", pattern=r"^\d+\.\d+\.\d+\.\d+$")
+    game_version: str = Field(default="0.10.35.29145", pattern=GAME_VERSION_PATTERN)
     language: Literal["en", "zh"] = "en"
     autosave_minutes: NonNegativeInt = 25
     """Game minutes between autosaves; 0 for none."""

@@ -4,6 +4,18 @@ from bridge_fake.server.fakes import Fake, InProcessFake, SocketFake
 from bridge_fake.server.pacing import Pacing
 from bridge_fake.server.runtime import CannotServe
 from bridge_fake.server.signals import exit_on_signals
-from bridge_fake.server.supervisor import Hangup, Supervisor
+from bridge_fake.server.state_folder import open_state_folder
+from bridge_fake.server.supervisor import Ending, Hangup, Supervisor
 
-__all__ = ["CannotServe", "Fake", "Hangup", "InProcessFake", "Pacing", "SocketFake", "Supervisor", "exit_on_signals"]
+__all__ = [
+    "CannotServe",
+    "Ending",
+    "Fake",
+    "Hangup",
+    "InProcessFake",
+    "Pacing",
+    "SocketFake",
+    "Supervisor",
+    "exit_on_signals",
+    "open_state_folder",
+]

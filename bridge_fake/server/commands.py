@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bridge_fake.protocol.control import FakeStatus
+from bridge_fake.server.player_commands import crash, launch, load, menu, pause, restart, saves, update
 from bridge_fake.server.supervisor import GameDown, Supervisor
 from simgame.clock import TICKS_PER_SECOND
 
@@ -14,20 +15,16 @@ _YEAR_SECONDS = 365 * 24 * 3600
 
 def status(supervisor: Supervisor, /) -> FakeStatus:
     """Whether the game is up, and its tick."""
-    try:
-        with supervisor.game() as plugin:
-            return FakeStatus(running=True, game_tick=plugin.world.tick if plugin.world else None)
-    except GameDown:
-        return FakeStatus(running=False, game_tick=None)
+    return supervisor.status()
 
 
 def advance(
     supervisor: Supervisor, /, ticks: Annotated[int, Field(ge=0, le=_YEAR_SECONDS * TICKS_PER_SECOND)]
 ) -> FakeStatus:
     """Jumps the game ahead, and ages wall time by the same game seconds."""
-    launch = supervisor.running()
-    launch.advance(ticks)
-    if launch.ended:
+    running = supervisor.running()
+    running.advance(ticks)
+    if running.ended:
         raise GameDown("the game ended before it had advanced that far")
     return status(supervisor)
 
@@ -39,4 +36,7 @@ def skip(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YE
     return status(supervisor)
 
 
-COMMANDS: dict[str, Callable[..., object]] = {command.__name__: command for command in (advance, skip, status)}
+COMMANDS: dict[str, Callable[..., object]] = {
+    command.__name__: command
+    for command in (advance, skip, status, restart, crash, launch, update, menu, saves, load, pause)
+}

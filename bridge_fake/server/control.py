@@ -9,7 +9,8 @@ from pydantic import ConfigDict, ValidationError, validate_call
 from bridge_fake.protocol.codec import encode
 from bridge_fake.protocol.control import ControlRequest, ControlResponse
 from bridge_fake.server.commands import COMMANDS
-from bridge_fake.server.supervisor import GameDown, Supervisor
+from bridge_fake.server.runtime import CannotServe
+from bridge_fake.server.supervisor import CannotDo, Supervisor
 
 
 @cache
@@ -43,5 +44,5 @@ class Control:
         except ValidationError as error:
             causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
             return ControlResponse(error=f"cannot {name}: {'; '.join(causes)}")
-        except GameDown as error:
+        except (CannotDo, CannotServe) as error:
             return ControlResponse(error=f"cannot {name}: {error}")

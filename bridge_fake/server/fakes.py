@@ -41,7 +41,7 @@ class Fake(ABC):
 
     def close(self) -> None:
         """Ends the game and leaves nothing behind."""
-        self.supervisor.end()
+        self.supervisor.close()
 
     def __enter__(self) -> Self:
         return self
@@ -89,7 +89,7 @@ class SocketFake(Fake):
         with ExitStack() as stack:
             self._runtime = stack.enter_context(open_runtime(self._runtime_dir))
             stack.enter_context(publish_control(self._runtime, self._control))
-            stack.callback(self.supervisor.end)  # First, since that cuts short a command that is still running.
+            stack.callback(self.supervisor.close)  # First, since that cuts short a command that is still running.
             self.supervisor.launch(self._world)
             self._resources = stack.pop_all()
         return self

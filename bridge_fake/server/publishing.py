@@ -13,7 +13,7 @@ from bridge_fake.server.control import Control
 from bridge_fake.server.listener import Listener
 from bridge_fake.server.placeholder import placeholder_process
 from bridge_fake.server.runtime import Runtime, published
-from bridge_fake.server.supervisor import Conversation, Hangup, Launch
+from bridge_fake.server.supervisor import Conversation, Ending, Hangup, Launch
 
 _PACE_INTERVAL_SECONDS = 0.05
 
@@ -33,14 +33,18 @@ def publish_launch(runtime: Runtime, launch: Launch) -> Iterator[None]:
             plugin_version=PLUGIN_VERSION,
             created_at_utc=host.wall.stamp(),
         )
+        runtime.clear_after_crashes()
         runtime.sweep()
+        own_name = runtime.folder / descriptor_name(process_id)
         limit = host.settings.max_frame_bytes
         with (
             closing(Listener(pipe, lambda: Conversation(launch).respond, one_at_a_time=True, limit=limit)),
-            published(runtime.current_descriptor, descriptor),
-            published(runtime.folder / descriptor_name(process_id), descriptor),
+            published(runtime.current_descriptor, descriptor, unless_in=runtime.left_by_crashes),
+            published(own_name, descriptor, unless_in=runtime.left_by_crashes),
         ):
             yield
+            if launch.ending is Ending.CRASH:
+                runtime.left_by_crashes.update((runtime.current_descriptor, own_name))
 
 
 @contextmanager

@@ -12,9 +12,9 @@ home/                       private and temporary; LOCALAPPDATA points here
 import fcntl
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory, gettempdir
 
@@ -44,10 +44,16 @@ class Runtime:
 
     home: Path
     folder: Path
+    left_by_crashes: set[Path] = field(default_factory=set)
+    """Descriptors that stay until the next launch, or the end of the fake."""
 
     @property
     def current_descriptor(self) -> Path:
         return self.folder / "current.json"
+
+    def clear_after_crashes(self) -> None:
+        while self.left_by_crashes:
+            self.left_by_crashes.pop().unlink(missing_ok=True)
 
     def sweep(self) -> None:
         """Deletes the descriptors of games that are gone. A file that is not a descriptor stays."""
@@ -81,6 +87,7 @@ def open_runtime(folder: Path | None) -> Iterator[Runtime]:
             raise CannotServe(f"cannot use {folder} as the runtime folder: {error.strerror}") from None
         if folder:
             inner.symlink_to(runtime.folder)
+        stack.callback(runtime.clear_after_crashes)
         yield runtime
 
 
@@ -101,8 +108,11 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def published(path: Path, content: WireModel) -> Iterator[None]:
-    """A file that appears whole, for its owner's eyes only. It may replace one of its kind that a crash left."""
+def published(path: Path, content: WireModel, unless_in: Container[Path] = ()) -> Iterator[None]:
+    """A file that appears whole, for its owner's eyes only. It may replace one of its kind that a crash left.
+
+    It is removed at the end, unless its path is in `unless_in` by then.
+    """
     if path.exists() and not _is_a(type(content), path):
         raise CannotServe(f"{path} is in the way; move it, or choose another runtime folder")
     try:
@@ -111,7 +121,8 @@ def published(path: Path, content: WireModel) -> Iterator[None]:
         Path(file.name).replace(path)
         yield
     finally:
-        path.unlink(missing_ok=True)
+        if path not in unless_in:
+            path.unlink(missing_ok=True)
 
 
 def _is_a(model: type[WireModel], path: Path) -> bool:

@@ -6,12 +6,14 @@ they wait for a client. That is why no client can hold up another channel, or sh
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from enum import Enum, auto
 from functools import partial
 from threading import RLock
 
 from bridge_fake.core.host import Host
 from bridge_fake.core.plugin import Plugin
 from bridge_fake.core.seams import Seam
+from bridge_fake.protocol.control import FakeStatus
 from bridge_fake.protocol.framing import frame
 from bridge_fake.server.pacing import Pacer, Pacing
 from simgame.clock import TICKS_PER_MINUTE
@@ -22,8 +24,21 @@ class Hangup(Exception):
     """Closes the connection, after whatever has been written to it."""
 
 
-class GameDown(Exception):
+class CannotDo(Exception):
+    """A control command does not fit the state of the game."""
+
+
+class GameDown(CannotDo):
     """There is no launch to act on."""
+
+
+class Ending(Enum):
+    STOP = auto()
+    """Nothing is written, and nothing is left behind."""
+    QUIT = auto()
+    """The player's clean exit, which writes LastExit."""
+    CRASH = auto()
+    """Nothing is written, and the descriptor stays."""
 
 
 class Launch:
@@ -32,10 +47,14 @@ class Launch:
     def __init__(self, supervisor: "Supervisor", plugin: Plugin) -> None:
         self.supervisor = supervisor
         self.plugin = plugin
-        self.ended = False
+        self.ending: Ending | None = None
         pacing = supervisor.pacing
         plugin.jump_on_poll = pacing.jumps_on_poll
         self._pacer = Pacer(pacing.speed or 1, plugin.run) if pacing.follows_real_time else None
+
+    @property
+    def ended(self) -> bool:
+        return self.ending is not None
 
     def keep_pace(self) -> None:
         """Brings the game up to real time, if it follows that."""
@@ -46,6 +65,7 @@ class Launch:
     def advance(self, ticks: int) -> None:
         """Jumps ahead a minute at a time, so that the end of the launch can cut a long jump short."""
         with self.supervisor.lock:
+            self.plugin.game.expect_jump(ticks)
             while ticks > 0 and not self.ended:
                 self.plugin.advance(min(ticks, TICKS_PER_MINUTE))
                 ticks -= TICKS_PER_MINUTE
@@ -87,11 +107,15 @@ class Supervisor:
         self.current: Launch | None = None
         self._publish = publish
         self._published = ExitStack()
-        self._turnover = RLock()  # Not `lock`: ending a launch waits for threads that may be waiting for that.
+        self.turnover = RLock()
+        """Held while launches change. Not `lock`: ending one waits for threads that may be waiting for that."""
+        self._closed = False
 
     def launch(self, world: World | None = None) -> Plugin:
         """Ends any running launch and starts the next: in `world`, or at the main menu."""
-        with self._turnover:
+        with self.turnover:
+            if self._closed:
+                raise GameDown("the fake is shutting down")
             self.end()
             with self.lock:
                 launch = Launch(self, self.host.launch(world))
@@ -99,13 +123,27 @@ class Supervisor:
             self.current = launch
             return launch.plugin
 
-    def end(self) -> None:
-        """Ends the running launch, if there is one. Its connections close and its descriptor goes."""
-        with self._turnover:
-            if self.current:
-                self.current.ended = True
-                self.current = None
-            self._published.close()
+    def end(self, ending: Ending = Ending.STOP) -> None:
+        """Ends the running launch, if there is one. Its connections close and its process goes."""
+        with self.turnover, self._published:
+            if launch := self.current:
+                launch.ending, self.current = ending, None
+                if ending is Ending.QUIT:
+                    with self.lock:
+                        launch.plugin.game.quit()
+
+    def close(self, ending: Ending = Ending.STOP) -> None:
+        """Ends the last launch."""
+        with self.turnover:
+            self._closed = True
+            self.end(ending)
+
+    def status(self) -> FakeStatus:
+        try:
+            with self.game() as plugin:
+                return FakeStatus(running=True, game_tick=plugin.world.tick if plugin.world else None)
+        except GameDown:
+            return FakeStatus(running=False, game_tick=None)
 
     def running(self) -> Launch:
         """The current launch. Raises GameDown between launches."""

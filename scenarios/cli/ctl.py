@@ -9,6 +9,8 @@ from scenarios.cli import output
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
+StayDownOption = Annotated[bool, typer.Option("--stay-down", help="Do not start the game again until `ctl launch`.")]
+
 
 @app.callback()
 def ctl(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
@@ -47,3 +49,72 @@ def skip(
 def status(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
     """Tell whether the game is up, and its tick."""
     _send(context, runtime_dir, "status")
+
+
+@app.command()
+def restart(
+    context: typer.Context, stay_down: StayDownOption = False, runtime_dir: output.RuntimeDirOption = None
+) -> None:
+    """Quit the game cleanly, and start it again at the main menu."""
+    _send(context, runtime_dir, "restart", stay_down=stay_down)
+
+
+@app.command()
+def crash(
+    context: typer.Context, stay_down: StayDownOption = False, runtime_dir: output.RuntimeDirOption = None
+) -> None:
+    """End the game with nothing written, and start it again at the main menu."""
+    _send(context, runtime_dir, "crash", stay_down=stay_down)
+
+
+@app.command()
+def launch(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """Start a game that is down."""
+    _send(context, runtime_dir, "launch")
+
+
+@app.command()
+def update(
+    context: typer.Context,
+    version: Annotated[str, typer.Argument(metavar="VERSION")],
+    stay_down: StayDownOption = False,
+    runtime_dir: output.RuntimeDirOption = None,
+) -> None:
+    """Restart as another version of the game, such as 0.10.35.29145."""
+    _send(context, runtime_dir, "update", version=version, stay_down=stay_down)
+
+
+@app.command()
+def menu(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """Leave the world for the main menu."""
+    _send(context, runtime_dir, "menu")
+
+
+@app.command()
+def saves(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """List the game's saves."""
+    _send(context, runtime_dir, "saves")
+
+
+@app.command()
+def load(
+    context: typer.Context,
+    save: Annotated[str, typer.Argument(metavar="SAVE", help="A name from `ctl saves`, or a save file.")],
+    runtime_dir: output.RuntimeDirOption = None,
+) -> None:
+    """Load a save as the player would, so that it is not owned."""
+    from bridge_fake.client.control import name_or_absolute_path
+
+    _send(context, runtime_dir, "load", save=name_or_absolute_path(save))
+
+
+@app.command()
+def pause(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """Stop the ticks. The Plugin still answers."""
+    _send(context, runtime_dir, "pause")
+
+
+@app.command()
+def unpause(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """Let the ticks go on."""
+    _send(context, runtime_dir, "pause", paused=False)

@@ -4,6 +4,7 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -40,6 +41,10 @@ def serve(
     runtime_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where to put the descriptor. Default: a new private folder.")
     ] = None,
+    state_dir: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where to keep saves, tickets and the Journal. Default: in memory."),
+    ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Switch the Plugin's writes off.")] = False,
     speed: Annotated[float | None, typer.Option(metavar="X", help="Run at X times real time, with no jumps.")] = None,
     ticks_per_request: Annotated[
@@ -60,8 +65,22 @@ def serve(
         raise BadInput(str(error)) from None
     with (
         exit_on_signals(),
-        Game(world, socket=True, seed=seed, read_only=read_only, pacing=pacing, runtime_dir=runtime_dir) as game,
+        Game(
+            world,
+            socket=True,
+            seed=seed,
+            read_only=read_only,
+            pacing=pacing,
+            runtime_dir=runtime_dir,
+            state_dir=state_dir,
+        ) as game,
     ):
+        if game.set_aside:
+            print(
+                f"{state_dir} held an earlier game, whose resume ticket {world} replaces. To resume that game:\n"
+                f"  spheresim serve --state-dir {shlex.quote(str(game.set_aside))}",
+                file=sys.stderr,
+            )
         if command := context.meta["command"]:
             raise typer.Exit(_run(command, game.environment))
         print("# Serving until Ctrl-C. Clients find the fake with:")

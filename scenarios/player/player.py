@@ -13,7 +13,7 @@ from scenarios.built import Built, Names
 from scenarios.errors import BadInput, Unmet
 from scenarios.files.names import Named, items, recipes, species, techs
 from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
-from scenarios.player import flying
+from scenarios.player import flying, recovery
 from scenarios.player.legs import Mode, leg_modes
 from scenarios.player.routine import Routine
 from scenarios.player.upkeep import Upkeep
@@ -118,6 +118,15 @@ class Player:
 
     def save(self) -> t.ActionResultSnapshot:
         return self.routine.act(m.PREPARE_SAVE, expected_revision=self.routine.session().revision)
+
+    def resume(self, mode: str = "default", tick: int | None = None) -> t.ActionResultSnapshot:
+        return recovery.resume(self.routine, mode, tick)
+
+    def import_save(self) -> t.ActionResultSnapshot:
+        return recovery.import_save(self.routine)
+
+    def reconcile(self) -> t.ActionResultSnapshot:
+        return recovery.reconcile(self.routine)
 
     # The mecha
 

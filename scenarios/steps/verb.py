@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import JsonValue
 
+from bridge_fake.client import ControlClient
 from bridge_fake.protocol.model import WireModel
 from scenarios.player import Player
 
@@ -18,7 +19,7 @@ class Stage:
     """What the steps of one run share."""
 
     player: Player
-    skip: Callable[[float], object]
+    control: ControlClient
     kept: dict[str, JsonValue] = field(default_factory=dict)
 
 

@@ -31,7 +31,7 @@ def wait(stage: Stage, ticks: Ticks) -> Reply:
 
 @verb
 def skip(stage: Stage, seconds: Annotated[Number, Field(ge=0, le=_A_YEAR)]) -> Reply:
-    stage.skip(seconds)
+    stage.control.skip(seconds)
     return stage.player.routine.session()
 
 
