@@ -32,7 +32,7 @@ def _spacings(new: Building, old: Building) -> Iterator[tuple[float, Condition]]
         yield INTERSTELLAR_SPACING if INTERSTELLAR_STATION in (new.item_id, old.item_id) else metres, condition
 
 
-def _check_spacing(site: Site, placement: Placement) -> None:
+def check_spacing(site: Site, placement: Placement) -> None:
     new = placement.building
     widest = max((metres for metres, _ in _spacings(new, new)), default=0.0)
     if not widest:
@@ -44,7 +44,7 @@ def _check_spacing(site: Site, placement: Placement) -> None:
                 raise Unplaceable(condition, other.id)
 
 
-def _check_ground(planet: Planet, placement: Placement) -> None:
+def check_ground(planet: Planet, placement: Placement) -> None:
     model, frame = placement.model, Frame.at(placement.position, placement.yaw)
     if planet.lakes and not all(planet.is_land(frame.point(*point)) for point in model.land_points):
         raise Unplaceable(Condition.NEED_GROUND)
@@ -63,8 +63,8 @@ def check_building(site: Site, placement: Placement, builder: Builder | None = N
         builder.check([placement.position])
     if placement.building.kind in MINER_KINDS and not placement.vein_ids:
         raise Unplaceable(Condition.NEED_RESOURCE)
-    _check_spacing(site, placement)
-    _check_ground(site.planet, placement)
+    check_spacing(site, placement)
+    check_ground(site.planet, placement)
 
 
 def first_that_fits(site: Site, candidates: Iterable[Placement], builder: Builder | None) -> Placement:
