@@ -18,7 +18,7 @@ from simgame.planet.space import GROUND, Vec3, with_length
 if TYPE_CHECKING:
     from simgame.mecha.mecha import Mecha
 
-JOULES_PER_SPEED = 400_000
+JOULES_PER_SPEED = 420_000
 """For each m/s gained or shed. Fitted to the two measured flights."""
 CLIMBING_WATTS = 2_400_000
 CLIMBING_TICKS = DESCENT_TICKS = 150

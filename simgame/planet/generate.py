@@ -17,7 +17,7 @@ _NEAR_GROUPS = ((IRON, 28.0), (COPPER, 34.0), (STONE, 40.0), (COAL, 46.0))
 _NEAR_OIL = (45.0, 55.0)
 """Yaw and metres from the landing point."""
 _FAR_GROUPS = (IRON,) * 7 + (COPPER,) * 6 + (STONE,) * 5 + (COAL,) * 5 + (CRUDE_OIL,) * 12
-_SEA_RADII = (130, 180)
+_SEA_RADII = (150, 200)
 _GROUPS_PER_ORE = 4
 _WILD_VEIN_SPACING = 2.3
 _GROUP_RADIUS = 6.0

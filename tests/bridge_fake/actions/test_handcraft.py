@@ -57,3 +57,9 @@ def test_spending_the_product_meanwhile_fails_a_craft_that_ran():
 def test_an_empty_core_only_slows_it():
     result = Bridge(world_with({w.IRON_ORE: 50}, joules=0)).do("handcraft", recipe_id=1, count=50)
     assert (result.state, took(result)) == ("completed", 50 * 60 * 240 // 80)
+
+
+def test_with_a_full_package_the_product_goes_into_the_hand():
+    bridge = Bridge(world_with({w.IRON_ORE: 4000}))
+    assert bridge.do("handcraft", recipe_id=1, count=3).succeeded
+    assert bridge.call("get_player_state").in_hand_item.count == 3

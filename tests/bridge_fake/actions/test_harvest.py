@@ -99,9 +99,10 @@ def test_an_empty_core_fails_the_harvest():
     assert (result.state, result.failure_kind, took(result)) == ("action_failed", None, 602)
 
 
-def test_with_a_full_package_it_runs_into_the_time_out_and_loses_nothing():
+def test_with_a_full_package_the_yield_goes_into_the_hand():
     bridge = Bridge(world_with({1005: 4000}))
     vein = w.vein(bridge.world, east(1), amount=500)
     result = harvest(bridge)
-    assert (result.state, result.failure_kind, took(result)) == ("action_failed", None, 7201)
-    assert bridge.world.mecha.overflow == [(w.IRON_ORE, 500 - vein.amount, 0)]
+    hand = bridge.call("get_player_state").in_hand_item
+    assert (result.state, hand.item_id, hand.count, hand.slot_count) == ("completed", w.IRON_ORE, 500 - vein.amount, 1)
+    assert [(row.item_id, row.delta) for row in result.item_deltas] == [(w.IRON_ORE, hand.count)]
