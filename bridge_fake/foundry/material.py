@@ -110,7 +110,7 @@ def _check(intent: FoundryConstructionIntent, known: Knowledge) -> None:
     target, supplies, choices = intent.target_item_id, intent.external_supply_item_ids, intent.recipe_choices
     if target <= 0 or not 0 < intent.target_rate_per_minute <= MAX_RATE:
         raise Rejected("invalid_request", f"Give a target item, and a rate above 0 and at most {MAX_RATE}.")
-    if max(len(supplies), len(choices)) > MAX_CHOICES:
+    if supplies is None or choices is None or max(len(supplies), len(choices)) > MAX_CHOICES:
         raise Rejected("invalid_request", f"Give at most {MAX_CHOICES} supplies and {MAX_CHOICES} choices.")
     if any(choice is None for choice in choices):
         raise Rejected("catalog_invalid", "A recipe choice is null.")
