@@ -1,0 +1,1 @@
+"""Overseer: production rates, summaries, and why production has stopped."""
