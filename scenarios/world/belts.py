@@ -52,11 +52,12 @@ class BeltSpec(Spec):
     priority: bool = Field(False, description="At the splitters that it is joined to")
     cargo: Amounts = Field({}, description="Queued at its end, the first item in front")
 
-    def lay(self, site: Site) -> None:
+    def lay(self, site: Site, onto: Cover | None = None) -> None:
+        """`onto` takes the place of `to`."""
         via = [grid.position(*cell) for cell in self.via]
         start = self._start(site)
-        end = self._end(site, via[-1] if via else _position(start))
-        loops = isinstance(self.to, tuple) and self.to == self.start
+        end = onto or self._end(site, via[-1] if via else _position(start))
+        loops = not onto and isinstance(self.to, tuple) and self.to == self.start
         if self.level or loops or isinstance(start, Cover) or isinstance(end, Cover):
             layout = self._route(site, start, end, via, loops)
         else:
@@ -84,15 +85,13 @@ class BeltSpec(Spec):
         if not isinstance(found, list):
             return found
         belt = min(found, key=lambda piece: round(dist(piece.placement.position, coming_from), 2))
-        frame = Frame.at(belt.placement.position, belt.placement.yaw)
-        aside, _, ahead = frame.local(coming_from)
-        main, left, right = BELT_INPUTS
-        if main not in belt.links and -ahead > abs(aside):
-            return cover(belt, main)
-        slot, facing = (right, 90) if aside > 0 else (left, 270)
-        if slot in belt.links:
-            raise BadInput(f"another belt already joins {self.to!r} at {list(grid.cell(frame.origin))}", ("to",))
-        return Cover(Joint(belt.id, slot), frame.origin, frame.direction(facing))
+        aside, _, ahead = Frame.at(belt.placement.position, belt.placement.yaw).local(coming_from)
+        joint = cover(belt, INPUT_SLOT)
+        if INPUT_SLOT in belt.links or -ahead <= abs(aside):
+            joint = side_of(belt, coming_from)
+        if joint.joint.slot in belt.links:
+            raise BadInput(f"another belt already joins {self.to!r} at {list(grid.cell(joint.position))}", ("to",))
+        return joint
 
     def _route(self, site: Site, start: _Place, end: _Place, via: list[Vec3], loops: bool) -> Layout:
         first = _terminal(start, via[0] if via else _position(end))
@@ -121,6 +120,13 @@ class BeltSpec(Spec):
             raise BadInput("'priority' is for a belt from or to a splitter", ("priority",))
         for joint in at_splitters if self.priority else ():
             _prefer(site, joint)
+
+
+def side_of(belt: Entity, towards: Vec3) -> Cover:
+    frame = Frame.at(belt.placement.position, belt.placement.yaw)
+    _, left, right = BELT_INPUTS
+    slot, facing = (right, 90) if frame.local(towards).x > 0 else (left, 270)
+    return Cover(Joint(belt.id, slot), frame.origin, frame.direction(facing))
 
 
 def _prefer(site: Site, joint: Joint) -> None:

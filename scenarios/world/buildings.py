@@ -119,7 +119,7 @@ class BuildingSpec(StationKeys):
             if self.energy > building.energy_store_j:
                 raise BadInput(f"it holds at most {building.energy_store_j:,} J", ("energy",))
             part.energy = int(self.energy)
-        if self.stock:
+        if self.stock and part:
             contents.stock(part, building, self.stock)
 
     def _set_up_depot(self, depot: Depot) -> None:

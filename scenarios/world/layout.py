@@ -1,6 +1,5 @@
 """`world:` as a whole, and the order in which its words are laid out."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
@@ -11,6 +10,8 @@ from scenarios.world.belts import BeltSpec, load_cargo
 from scenarios.world.buildings import BuildingSpec
 from scenarios.world.fields import FieldSpec
 from scenarios.world.lakes import LakeSpec
+from scenarios.world.lines.bus import Bus
+from scenarios.world.lines.spec import BusSpec, LineSpec
 from scenarios.world.player import PlayerSpec
 from scenarios.world.site import Site
 from scenarios.world.sorters import SorterSpec
@@ -25,8 +26,9 @@ from simgame.world import World
 MAX_SEED = 99_999_999
 MAX_VEIN_GROUPS = 1000
 MAX_LAKES = 100
+MAX_LINES = 200
 
-LISTS = ("lakes", "veins", "buildings", "fields", "belts", "sorters")
+LISTS = ("lakes", "veins", "buildings", "fields", "belts", "lines", "sorters")
 """The words that hold lists, in the order in which they are laid out and so numbered."""
 
 
@@ -44,6 +46,8 @@ class GroundSpec(Spec):
     buildings: Entries[BuildingSpec] = Field([])
     fields: Entries[FieldSpec] = Field([])
     belts: Entries[BeltSpec] = Field([])
+    bus: BusSpec = Field(default_factory=BusSpec)
+    lines: Entries[LineSpec] = Field([], max_length=MAX_LINES)
     sorters: Entries[SorterSpec] = Field([])
 
     @property
@@ -62,16 +66,16 @@ class GroundSpec(Spec):
             planet.wind = self.wind
         return planet
 
-    def words(self) -> Iterator[tuple[Where, Word]]:
-        for key in LISTS:
-            for index, word in enumerate(getattr(self, key)):
-                yield (key, index), word
-
     def lay(self, site: Site) -> None:
         with site.factory.editing():
-            for where, word in self.words():
-                with site.at(*where):
-                    word.lay(site)
+            for key in LISTS:
+                if key == "lines" and self.lines:
+                    Bus(site, self.bus).lay(self.lines)
+                    continue
+                word: Word
+                for index, word in enumerate(getattr(self, key)):
+                    with site.at(key, index):
+                        word.lay(site)
             load_cargo(site)
 
 
