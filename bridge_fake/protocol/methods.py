@@ -37,6 +37,11 @@ def _commit(name: str) -> Method[t.CommitNormalActionRequest, t.NormalActionComm
     return _method(name, t.CommitNormalActionRequest, t.NormalActionCommitResult)
 
 
+def commit_of(action_kind: str) -> Method[t.CommitNormalActionRequest, t.NormalActionCommitResult]:
+    """The method that commits a prepared normal action. One is not named after its kind."""
+    return BY_NAME["commit_" + action_kind.replace("cancel-blueprint-build", "cancel-blueprint").replace("-", "_")]
+
+
 # Reads
 GET_BRIDGE_STATUS = _method("get_bridge_status", t.EmptyPayload, t.BridgeStatus, tool="get_status", session=False)
 GET_SESSION_STATE = _method("get_session_state", t.EmptyPayload, t.SessionState, session=False)

@@ -2,21 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from math import dist
 from typing import Any
 
 from bridge_fake.client import BridgeRefused
 from bridge_fake.protocol import methods as m
 from bridge_fake.protocol import types as t
+from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.vocabulary import FactoryComponentKind, ResourceNodeKind, TransferDirection
 from scenarios.built import Built, Names
 from scenarios.errors import BadInput, Unmet
 from scenarios.files.names import Named, items, recipes, species, techs
 from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
 from scenarios.player import flying, recovery
+from scenarios.player.blueprints import Blueprints
 from scenarios.player.legs import Mode, leg_modes
 from scenarios.player.routine import Routine
 from scenarios.player.upkeep import Upkeep
+from scenarios.player.wire import Cell, from_wire, on_wire
 from simgame.catalog import ITEMS, RECIPES
 from simgame.clock import TICKS_PER_MINUTE
 from simgame.planet import grid
@@ -24,23 +28,10 @@ from simgame.planet.space import Vec3, travel
 
 Thing = Built | str | int
 """Something built, its name, or its entity id."""
-Cell = tuple[int, int]
-"""[east, north] from the landing point."""
 
 _MINER_SWEET_SPOT_METRES = 5
 _SAME_PLACE_METRES = 0.01
 _MOST_PER_ACTION = 1000
-
-
-def _on_wire(cell: Cell) -> t.Vector3Snapshot:
-    try:
-        return t.Vector3Snapshot(**grid.position(*cell)._asdict())
-    except ValueError as error:
-        raise BadInput(str(error)) from None
-
-
-def _from_wire(point: t.Vector3Snapshot) -> Vec3:
-    return Vec3(point.x, point.y, point.z)
 
 
 class Player:
@@ -54,6 +45,7 @@ class Player:
         self.objects = objects or Names("object")
         self.veins = veins or Names("vein group")
         self.upkeep = Upkeep(self)
+        self.blueprints = Blueprints(self)
 
     # Looking
 
@@ -65,7 +57,7 @@ class Player:
 
     def find(self, thing: Thing) -> Built:
         if isinstance(thing, int):
-            return Built((thing,), (_from_wire(self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=thing).position),))
+            return Built((thing,), (from_wire(self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=thing).position),))
         if isinstance(thing, Built):
             return self._finished(thing)
         built = self.objects.known[thing.casefold()] = self._finished(self.objects.get(thing))
@@ -102,7 +94,7 @@ class Player:
             veins = self.nodes(kind=ResourceNodeKind.VEIN, product_item_id=items.id(ore))
         if not veins:
             raise Unmet(f"veins of {ore}", "at least one", "none")
-        return min(veins, key=lambda node: dist(near, _from_wire(node.position))) if near else veins[0]
+        return min(veins, key=lambda node: dist(near, from_wire(node.position))) if near else veins[0]
 
     # The session
 
@@ -131,7 +123,7 @@ class Player:
     # The mecha
 
     def move(self, to: Cell) -> t.ActionResultSnapshot:
-        return self.routine.act(m.PREPARE_MOVE, target=_on_wire(to))
+        return self.routine.act(m.PREPARE_MOVE, target=on_wire(to))
 
     def harvest(self, node: t.ResourceNodeSnapshot, count: int = 1) -> t.ActionResultSnapshot:
         return self.routine.act(
@@ -212,7 +204,7 @@ class Player:
         Without `wait`, it leaves a prebuild to the drones, and the first use of the result waits for them.
         """
         self.objects.check_free(name)
-        site: dict[str, Any] = {"preferred_position": at and _on_wire(at), "preferred_yaw": yaw}
+        site: dict[str, Any] = {"preferred_position": at and on_wire(at), "preferred_yaw": yaw}
         if mines is not None:
             # The Plugin wants a vein that the miner will cover, and a miner works the ground behind it.
             behind = travel(grid.position(*at), (yaw or 0) + 180, _MINER_SWEET_SPOT_METRES) if at else None
@@ -299,13 +291,13 @@ class Player:
     def _leg(self, item: Named, start: Thing | Cell, end: Thing | Cell, routing: dict[str, Any], wait: bool) -> Built:
         site = dict(routing)
         if isinstance(start, tuple):
-            site["preferred_position"] = _on_wire(start)
+            site["preferred_position"] = on_wire(start)
         else:
             site |= self._end("source", self.find(start).id)
             if "belt_start_altitude_level" in routing:
-                site["preferred_position"] = _on_wire(self.cell(start))
+                site["preferred_position"] = on_wire(self.cell(start))
         if isinstance(end, tuple):
-            site["path_end"] = _on_wire(end)
+            site["path_end"] = on_wire(end)
         else:
             site |= self._end("destination", self.find(end).ids[0])
         return self._construct(self._plan(item, **site), wait)
@@ -319,24 +311,31 @@ class Player:
 
     def _construct(self, plan: t.PreparedNormalAction, wait: bool = True) -> Built:
         result = self.routine.commit(plan) if wait else self.routine.result(self.routine.submit(plan))
-        return Built(tuple(result.target_object_ids), tuple(map(_from_wire, plan.planned_path)))
+        return Built(tuple(result.target_object_ids), tuple(map(from_wire, plan.planned_path)))
 
     def _finished(self, built: Built) -> Built:
         """Waits for its prebuilds, and finds what they became by position, since a restart forgets all actions."""
         if min(built.ids) > 0:
             return built
 
-        def look() -> Built | None:
-            standing = [
-                (_from_wire(entity.position), entity.object_id)
-                for page in self.routine.pages(m.LIST_FACTORY_ENTITIES, object_kind="entity")
-                for entity in page.entities
-                if entity.component_kind != FactoryComponentKind.INSERTER
-            ]
-            found = (
-                next((object_id for there, object_id in standing if dist(here, there) < _SAME_PLACE_METRES), 0)
-                for here in built.positions
-            )
-            return Built(ids, built.positions) if all(ids := tuple(found)) else None
+        for object_id, position in zip(built.ids, built.positions, strict=True):
+            self.routine.wait_for(partial(self._is_built, object_id, position), "the end of its construction")
+        standing = [
+            (from_wire(entity.position), entity.object_id)
+            for page in self.routine.pages(m.LIST_FACTORY_ENTITIES, object_kind="entity")
+            for entity in page.entities
+            if entity.component_kind != FactoryComponentKind.INSERTER
+        ]
+        ids = [found for here in built.positions for there, found in standing if dist(here, there) < _SAME_PLACE_METRES]
+        if len(ids) != len(built.ids):
+            raise Unmet("what the drones built", f"{len(built.ids)} entities", str(len(ids)))
+        return Built(tuple(ids), built.positions)
 
-        return self.routine.wait_for(look, "the end of its construction")
+    def _is_built(self, object_id: int, position: Vec3) -> bool:
+        """Polling with listings would use up the Plugin's snapshots. A prebuild's id may have gone to another."""
+        try:
+            return object_id > 0 or dist(self.find(object_id).position, position) > _SAME_PLACE_METRES
+        except BridgeRefused as refusal:
+            if refusal.code != ErrorCode.INVALID_ENTITY:
+                raise
+            return True

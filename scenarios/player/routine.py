@@ -51,11 +51,8 @@ class Routine:
 
     def submit(self, plan: t.PreparedNormalAction) -> str:
         """Commits a plan, and gives the id of its action without waiting."""
-        commit = m.BY_NAME["commit_" + plan.action_kind.replace("-", "_")]
-        accepted: t.NormalActionCommitResult = self.call(
-            commit, plan_token=plan.plan_token, idempotency_key=self.new_key()
-        )
-        return accepted.action_id
+        commit = m.commit_of(plan.action_kind)
+        return self.call(commit, plan_token=plan.plan_token, idempotency_key=self.new_key()).action_id
 
     def commit(self, plan: t.PreparedNormalAction) -> t.ActionResultSnapshot:
         """Commits a plan and waits for its action to succeed."""

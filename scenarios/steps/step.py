@@ -12,7 +12,7 @@ from bridge_fake.protocol.model import WireModel
 from scenarios.errors import BadInput, Unmet, unknown
 from scenarios.files.spec import Name, Spec, Ticks
 from scenarios.player import ActionFailed
-from scenarios.steps import factory, flight, lifecycle, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
+from scenarios.steps import blueprints, factory, flight, lifecycle, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
 from scenarios.steps.expect import Expected, ReplyPath, check
 from scenarios.steps.verb import VERBS, Reply, Stage
 

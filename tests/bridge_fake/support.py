@@ -111,7 +111,7 @@ class Bridge:
         return self.call(method.name, **arguments)
 
     def commit(self, plan, /, **arguments):
-        name = "commit_" + plan.action_kind.replace("-", "_")
+        name = methods.commit_of(plan.action_kind).name
         return self.call(name, **{"plan_token": plan.plan_token, "idempotency_key": new_key(), **arguments})
 
     def start(self, action, /, **arguments):
