@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from scenarios.blueprint.reading import is_blueprint
 from scenarios.errors import BadInput, unknown
 from scenarios.files import document
 from scenarios.files.document import Document
@@ -36,6 +37,8 @@ class Source:
         content = document.read_bytes(path)
         if content.startswith(save.MAGIC):
             return cls(path.stem, Document(str(path)), WorldFile(), document.read_bytes(path, save.MOST_BYTES))
+        if is_blueprint(content):
+            raise BadInput(f"{path}: this is a blueprint; run it with simulate, or put it under a world's 'blueprints'")
         return _parsed(content, str(path))
 
     @classmethod
@@ -74,7 +77,14 @@ def _bundled_path(word: str) -> Path:
     raise unknown("file or bundled name", word, bundled())
 
 
-@lru_cache(maxsize=64)
 def _parsed(content: bytes, origin: str) -> Source:
+    """A file that may name blueprints' files is read afresh, since those can have changed."""
+    return (_parse if b"blueprints" in content else _parse_once)(content, origin)
+
+
+def _parse(content: bytes, origin: str) -> Source:
     parsed = document.parse(content, origin)
     return Source(Path(origin).stem, parsed, parsed.checked(WorldFile))
+
+
+_parse_once = lru_cache(maxsize=64)(_parse)

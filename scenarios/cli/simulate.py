@@ -7,37 +7,58 @@ import typer
 from scenarios.cli import output
 from scenarios.errors import BadInput
 
+_FOR_BLUEPRINTS = "For a blueprint"
+
 
 def simulate(
-    world: Annotated[str, typer.Argument(metavar="WORLD", help="A bundled name, a world file or a saved game.")],
+    world: Annotated[
+        str, typer.Argument(metavar="WORLD", help="A bundled name, a world file, a saved game or a blueprint's file.")
+    ],
     ticks: Annotated[
         int | None, typer.Option(min=1, max=10**10, help="How long to run. Default: until steady, at most a game hour.")
     ] = None,
     seed: output.SeedOption = None,
     json: output.JsonOption = None,
+    feed: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NUMBER=ITEM", help="What an input takes.", rich_help_panel=_FOR_BLUEPRINTS),
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ITEM", help="A kind of building to do without.", rich_help_panel=_FOR_BLUEPRINTS),
+    ] = None,
+    pile: Annotated[
+        int | None, typer.Option(min=1, max=4, help="How high open belts are piled.", rich_help_panel=_FOR_BLUEPRINTS)
+    ] = None,
+    sprayed: Annotated[
+        bool, typer.Option("--sprayed", help="Inputs come with Proliferator Mk.III.", rich_help_panel=_FOR_BLUEPRINTS)
+    ] = False,
 ) -> None:
-    """Run a world with no bridge, and report what it makes."""
-    from dataclasses import asdict
-
-    from rich.table import Column, Table
-
-    from scenarios import simulation
-    from scenarios.source import Source
-    from simgame.catalog import ITEMS
+    """Run a world or a player's blueprint with no bridge, and report what it makes."""
+    from scenarios import simulation, simulation_report
+    from scenarios.blueprint import reading
+    from scenarios.files.names import items
 
     output.check_destinations(json, inputs=[world])
-    site = Source.open(world).start(seed)
-    if site is None:
-        raise BadInput(f"{world}: this starts at the main menu, so there is no world to simulate")
-    with output.progress("Simulating", ticks) as advance:
-        report = simulation.simulate(site.world, ticks, advance)
+    rig = None
+    if (text := reading.text_if_blueprint(world)) is not None:
+        from scenarios.blueprint.rig import Options, rig_up
+        from simgame.blueprint.codec import decode
 
-    table = Table("Item", *(Column(title, justify="right") for title in ("Made", "Used", "Net")), box=None)
-    for item_id, net in report.per_minute.items():
-        rates = report.made_per_minute[item_id], report.used_per_minute[item_id], net
-        table.add_row(ITEMS[item_id].name, *(f"{rate:.1f}" for rate in rates))
-    console = output.console(json)
-    console.print(f"{report.ticks:,} ticks in {report.seconds:.2f} s; {'steady' if report.steady else 'not steady'}.")
-    console.print(f"Items a minute over the last {report.window_ticks:,} ticks:")
-    console.print(table if report.per_minute else " Nothing was made or used.")
-    output.write(json, output.as_json(asdict(report)))
+        options = Options(feed or (), {items.id(name) for name in leave_out or ()}, pile, sprayed)
+        with reading.refusals(reading.origin(world), remedy="--leave-out ITEM runs it without them"):
+            rig = rig_up(decode(text).body, options)
+        game = rig.world
+    else:
+        from scenarios.source import Source
+
+        site = Source.open(world).start(seed)
+        if feed or leave_out or pile or sprayed:
+            raise BadInput(f"{world}: --feed, --leave-out, --pile and --sprayed are for blueprints, and this is none")
+        if site is None:
+            raise BadInput(f"{world}: this starts at the main menu, so there is no world to simulate")
+        game = site.world
+    with output.progress("Simulating", ticks) as advance:
+        report = simulation.simulate(game, ticks, advance, rig.intermediates if rig else ())
+    simulation_report.show(output.console(json), report, rig)
+    output.write(json, output.as_json(simulation_report.as_data(report, rig)))

@@ -62,8 +62,9 @@ class Document:
             raise BadInput(self.describe(where + error.where, str(error))) from None
 
     def checked(self, model: type[_Model]) -> _Model:
+        """Validators get the file's folder as their context."""
         try:
-            return model.model_validate(self.data)
+            return model.model_validate(self.data, context=Path(self.origin).parent)
         except ValidationError as invalid:
             problems = []
             for error in invalid.errors()[:MAX_PROBLEMS_SHOWN]:

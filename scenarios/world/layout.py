@@ -7,6 +7,7 @@ from pydantic import Field
 from scenarios.errors import BadInput, Where
 from scenarios.files.spec import Entries, Number, OneOrMore, PlanetId, Spec, TechId, Ticks, Whole
 from scenarios.world.belts import BeltSpec, load_cargo
+from scenarios.world.blueprints import BlueprintSpec
 from scenarios.world.buildings import BuildingSpec
 from scenarios.world.fields import FieldSpec
 from scenarios.world.lakes import LakeSpec
@@ -28,7 +29,7 @@ MAX_VEIN_GROUPS = 1000
 MAX_LAKES = 100
 MAX_LINES = 200
 
-LISTS = ("lakes", "veins", "buildings", "fields", "belts", "lines", "sorters")
+LISTS = ("lakes", "veins", "blueprints", "buildings", "fields", "belts", "lines", "sorters")
 """The words that hold lists, in the order in which they are laid out and so numbered."""
 
 
@@ -43,6 +44,7 @@ class GroundSpec(Spec):
     wind: Number | None = Field(None, ge=0, le=10, description="1 is a turbine's rated power")
     lakes: Entries[LakeSpec] = Field([], max_length=MAX_LAKES)
     veins: Entries[VeinsSpec] = Field([], max_length=MAX_VEIN_GROUPS)
+    blueprints: Entries[BlueprintSpec] = Field([])
     buildings: Entries[BuildingSpec] = Field([])
     fields: Entries[FieldSpec] = Field([])
     belts: Entries[BeltSpec] = Field([])

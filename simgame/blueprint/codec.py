@@ -37,8 +37,6 @@ class Envelope(NamedTuple):
     @classmethod
     def split(cls, text: str) -> "Envelope":
         """Strictly: nothing may stand before the prefix or after the checksum."""
-        if len(text) > MOST_CHARACTERS:
-            raise BadBlueprint(Fault.TOO_LONG, f"the blueprint is over the limit of {MOST_CHARACTERS:,} characters")
         if not text.startswith(PREFIX):
             raise BadBlueprint(Fault.ENVELOPE, f"this is not a blueprint: it does not start with {PREFIX}")
         if (count := text.count(PREFIX)) > 1 and text.count('"') > 2:
@@ -96,6 +94,8 @@ class Envelope(NamedTuple):
 
 def decode(text: str) -> Blueprint:
     """Reads a string as people keep it. The game writes no white space, so any that it has gained is dropped."""
+    if len(text) > MOST_CHARACTERS:
+        raise BadBlueprint(Fault.TOO_LONG, f"the blueprint is over the limit of {MOST_CHARACTERS:,} characters")
     envelope = Envelope.split(re.sub(r"[\s\ufeff\u200b]+", "", text))
     if not envelope.checksum_holds() and not _holds_with_spaces(text, envelope):
         cause = "so it was damaged or edited after the game wrote it"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from simgame.blueprint.geometry import Locate, locator
-from simgame.blueprint.settings import configure, known_item, refusal
+from simgame.blueprint.settings import configure, known_item, placement_parameters, refusal
 from simgame.blueprint.types import NO_OBJECT, BadBlueprint, Body, Fault, Record
 from simgame.catalog import BUILDINGS, ITEMS, RECIPES, Kind
 from simgame.factory.entity import Entity
@@ -65,6 +65,7 @@ def _placement(record: Record, locate: Locate, turn: int) -> Placement:
         variant if 0 <= variant < building.model_count else 0,
         recipe_id=_recipe_id(record) if building.kind in _WITH_RECIPES else 0,
         filter_id=known_item(record, record.filter_id) if building.kind in (Kind.SORTER, Kind.SPLITTER) else 0,
+        parameters=placement_parameters(record),
     )
     if building.kind is not Kind.SORTER:
         return placement
@@ -101,6 +102,8 @@ def joints(body: Body) -> Iterator[tuple[Joint, Joint]]:
         elif kind in _STACKABLE and source and BUILDINGS[source.item_id].kind in _STACKABLE:
             if source.position.z >= record.position.z:
                 raise refusal(record, f"is stacked on object {source.index}, which is not below it")
+            if kind is Kind.STORAGE and BUILDINGS[source.item_id].kind is Kind.SPLITTER:
+                raise NotSimulated(f"a {ITEMS[record.item_id].name} on a splitter (object {index}) is not simulated")
             yield Joint(source.index, STACKED_UNDER), Joint(index, STACKED_ON)
 
 

@@ -1,18 +1,16 @@
 """What a record's parameters mean to each mechanism."""
 
 from simgame.blueprint.types import BadBlueprint, Fault, Record
-from simgame.catalog import BUILDINGS, ITEMS
+from simgame.catalog import BUILDINGS, ITEMS, Kind
 from simgame.factory.dock import Role
 from simgame.factory.lab import Lab
-from simgame.factory.machine import Machine
 from simgame.factory.part import Part
 from simgame.factory.splitter import Splitter
 from simgame.factory.station import Station
-from simgame.factory.storage import Depot
+from simgame.factory.storage import FILTERED_MODE, FIRST_FILTER
 from simgame.factory.tank import Tank
 
 _RESEARCH_MODE = 2
-_FILTERED_DEPOT, _FIRST_GRID_FILTER = 9, 10
 _SPLITTER_PORTS = 4
 _PER_SLOT, _FIRST_PORT, _PER_PORT, _PORTS = 6, 192, 4, 12
 _CHARGE_LIMIT, _DRONE_RANGE, _DRONE_LOAD, _VESSEL_LOAD, _PILE = 320, 321, 326, 327, 328
@@ -29,6 +27,20 @@ def known_item(record: Record, item_id: int) -> int:
     return item_id
 
 
+def placement_parameters(record: Record) -> tuple[int, ...]:
+    """The settings that a machine or a depot takes from its placement, made safe."""
+    building = BUILDINGS[record.item_id]
+    if building.kind is Kind.ASSEMBLER:
+        return (1,) if record.parameter(0) > 0 else ()
+    if building.kind is not Kind.STORAGE:
+        return ()
+    bans = min(max(record.parameter(0), 0), building.storage_slots)
+    if record.parameter(1) != FILTERED_MODE:
+        return (bans,)
+    filters = record.parameters[FIRST_FILTER : FIRST_FILTER + building.storage_slots]
+    return bans, *record.parameters[1:FIRST_FILTER], *(known_item(record, item_id) for item_id in filters)
+
+
 def configure(part: Part | None, record: Record) -> None:
     """Set what a placement does not carry. Only while the factory is being edited."""
     value = record.parameter
@@ -37,13 +49,6 @@ def configure(part: Part | None, record: Record) -> None:
             if value(0) == _RESEARCH_MODE:
                 part.set_researching()
             part.prefers_speed = value(1) > 0
-        case Machine():
-            part.prefers_speed = value(0) > 0
-        case Depot():
-            grids = part.inventory.grids
-            part.bans, part.filtered = min(max(value(0), 0), len(grids)), value(1) == _FILTERED_DEPOT
-            for index, grid in enumerate(grids, _FIRST_GRID_FILTER):
-                grid.filter_id = known_item(record, value(index)) if part.filtered else 0
         case Splitter():
             part.priority_ports = [port for port in range(_SPLITTER_PORTS) if value(port) > 0]
         case Tank():
