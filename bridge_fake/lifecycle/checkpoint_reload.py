@@ -71,7 +71,7 @@ def _start(plugin: Plugin, checkpoint_id: str) -> FlightCheckpointReloadResult:
         raise _not_loaded("another load is pending")
     record = _Reload(str(plugin.host.tokens.uuid()), plugin, checkpoint)
     try:
-        plugin.game.begin_load(checkpoint.save_name, record.adopt)
+        plugin.game.begin_load(checkpoint.save_name, record.adopt, record.reject)
     except OSError as error:
         raise _not_loaded(str(error)) from error
     plugin.history.add_lifecycle(record)
@@ -127,6 +127,9 @@ class _Reload:
             session.part(Reloaded).checkpoint_id = checkpoint.id
             self.plugin.game.adopt(session, checkpoint.owner, saved_at=checkpoint.tick)
 
+    def reject(self) -> None:
+        self.rejected = True
+
     @property
     def terminal(self) -> bool:
         return self.rejected or self._session() is not None
@@ -140,7 +143,7 @@ class _Reload:
             report.state, report.message = NormalActionState.COMPLETED, "The checkpoint is loaded."
             report.succeeded, report.session_id, report.planet_id = True, session.id, session.planet_id
         elif self.rejected:
-            report.state, report.message = NormalActionState.ACTION_FAILED, "The loaded world is not the checkpoint's."
+            report.state, report.message = NormalActionState.ACTION_FAILED, "The checkpoint's world was not adopted."
         else:
             report.state, report.message = NormalActionState.WAITING_FOR_GAME, "Waiting for the checkpoint to load."
         return report

@@ -260,3 +260,10 @@ def test_a_world_that_is_not_the_checkpoint_stays_unowned(changes):
     bridge, _ = ditched()
     rewrite(bridge, **changes)
     assert (reload(bridge).state, state(bridge).owned_by_spherewright) == ("action_failed", False)
+
+
+def test_leaving_while_it_loads_fails_the_reload():
+    bridge, _ = ditched()
+    receipt = commit(bridge, prepare(bridge))
+    bridge.plugin.game.leave()
+    assert bridge.result(receipt).state == "action_failed"

@@ -24,7 +24,7 @@ def charge_on_wind(world, n):
 
 def mine_on_the_same_wind(world, n):
     """A miner that starts, and soon stops, changes the ratio with no edit."""
-    charge_on_wind(world, 1)
+    charge_on_wind(world, 3)
     ore = w.vein(world, north(11), amount=n + 1)
     world.factory.build(Placement(w.MINER, north(7), vein_ids=(ore.id,)))
 
@@ -71,7 +71,7 @@ def at_once(world, ticks):
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@example([("load", 2, 250), ("craft", 0, 250), ("walk", 9, 200), ("tower", 3, 90)], 2e6, 7)
+@example([("load", 0, 900), ("craft", 0, 250), ("walk", 9, 200), ("tower", 3, 90)], 2e6, 7)
 @example([("tower", 3, 100), ("plan", 4, 250), ("craft", 4, 250), ("stop", 0, 250)], 119.9e6, 31)
 @example([("tower", 1, 20), ("craft", 8, 5), ("fly", 2, 1300), ("walk", 1, 50), ("fly", 0, 900)], 119e6, 53)
 @given(scripts, st.sampled_from([0, 3e5, 2e6, 119.9e6, 120e6]), st.integers(1, 97))
