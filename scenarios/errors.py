@@ -18,11 +18,13 @@ class BadInput(ValueError):
 class Unmet(AssertionError):
     """The game did something other than what was expected."""
 
-    def __init__(self, subject: str, expected: str, actual: str) -> None:
+    def __init__(self, subject: str, expected: str, actual: str, where: Where = ()) -> None:
         super().__init__(f"{subject}: expected {expected}, got {actual}")
         self.subject = subject
         self.expected = expected
         self.actual = actual
+        self.where = where
+        """Within the step."""
 
 
 def unknown(kind: str, word: object, choices: Iterable[str], where: Where = ()) -> BadInput:

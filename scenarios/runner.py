@@ -33,7 +33,7 @@ def play(source: Source, game: Game) -> Result:
         except Unmet as unmet:
             failure = Failure(
                 file=document.origin,
-                line=document.line(("steps", index, "expect", unmet.subject)),
+                line=document.line(("steps", index, *unmet.where)),
                 step=index + 1,
                 text=_one_line(document.at(("steps", index))),
                 subject=unmet.subject,

@@ -15,7 +15,7 @@ from scenarios.world.layout import WorldSpec
 if TYPE_CHECKING:
     from scenarios.steps.step import Step as AnyStep
 else:
-    from scenarios.steps.step import AnyStep
+    from scenarios.steps.sampling import AnyStep
 
 FORMAT = 1
 MAX_STEPS = 10_000

@@ -8,7 +8,6 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    FailFast,
     Field,
     GetJsonSchemaHandler,
     PlainValidator,
@@ -115,7 +114,7 @@ def building_of(*kinds: Kind, what: str) -> AfterValidator:
 
 
 _Entry = TypeVar("_Entry")
-Entries = Annotated[list[_Entry], FailFast()]
+Entries = Annotated[list[_Entry], Field(fail_fast=True)]
 """Checking stops at the first bad entry, since looking for the nearest word to each of thousands would be slow."""
 OneOrMore = Annotated[Entries[_Entry], BeforeValidator(_listed, json_schema_input_type=Named | list[Named])]
 Whole = Annotated[int, BeforeValidator(_not_bool)]

@@ -1,7 +1,7 @@
 """What a player does, each as one call that returns when it is done."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from math import dist
 from typing import Any
@@ -17,7 +17,9 @@ from scenarios.files.names import Named, items, recipes, species, techs
 from scenarios.files.spec import BELT_MK_I, SORTER_MK_I
 from scenarios.player import flying, recovery
 from scenarios.player.blueprints import Blueprints
+from scenarios.player.governor import Governor
 from scenarios.player.legs import Mode, leg_modes
+from scenarios.player.overseer import Overseer
 from scenarios.player.routine import Routine
 from scenarios.player.upkeep import Upkeep
 from scenarios.player.wire import Cell, from_wire, on_wire
@@ -31,6 +33,8 @@ Thing = Built | str | int
 
 _MINER_SWEET_SPOT_METRES = 5
 _SAME_PLACE_METRES = 0.01
+_RESEARCH_PAUSE = 600
+"""Ticks between looks at research, which is slow, and whose read is the largest."""
 _MOST_PER_ACTION = 1000
 
 
@@ -45,6 +49,7 @@ class Player:
         self.objects = objects or Names("object")
         self.veins = veins or Names("vein group")
         self.upkeep = Upkeep(self)
+        self.overseer, self.governor = Overseer(self), Governor(self)
         self.blueprints = Blueprints(self)
 
     # Looking
@@ -62,6 +67,11 @@ class Player:
             return self._finished(thing)
         built = self.objects.known[thing.casefold()] = self._finished(self.objects.get(thing))
         return built
+
+    def ids(self, things: Iterable[Thing]) -> list[int]:
+        """Every piece of each, once."""
+        groups = ((thing,) if isinstance(thing, int) else self.find(thing).ids for thing in things)
+        return list(dict.fromkeys(object_id for group in groups for object_id in group))
 
     def cell(self, thing: Thing, east: int = 0, north: int = 0) -> Cell:
         """The cell that far from a building, or from the end of a belt."""
@@ -168,6 +178,7 @@ class Player:
         self.routine.wait_for(
             lambda: techs.id(tech) not in self.routine.call(m.GET_PROGRESSION_STATE).tech_queue,
             f"the end of research on {tech}, which needs its items at hand",
+            shortest_pause=_RESEARCH_PAUSE,
         )
 
     def refuel(self, item: Named) -> t.ActionResultSnapshot:

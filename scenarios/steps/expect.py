@@ -136,13 +136,13 @@ class Expected(Spec):
         )
 
 
-def check(reply: JsonValue, expectations: dict[str, Expected]) -> None:
+def check(reply: JsonValue, expectations: dict[str, Expected], key: str = "expect") -> None:
     for path, expected in expectations.items():
         try:
             actual = find(reply, path)
             held = expected.holds(actual, member=path)
         except BadInput as error:
-            raise BadInput(str(error), ("expect", path)) from None
+            raise BadInput(str(error), (key, path)) from None
         if not held:
             secrets = [actual] if path.lower().endswith("token") and isinstance(actual, str) else []
-            raise Unmet(path, str(expected), redact(_show(actual), secrets))
+            raise Unmet(path, str(expected), redact(_show(actual), secrets), (key, path))

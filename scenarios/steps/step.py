@@ -1,6 +1,8 @@
 """One step: a verb, and what is to come of it."""
 
 import inspect
+from contextlib import suppress
+from itertools import takewhile
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, JsonValue, create_model, model_validator
@@ -12,7 +14,7 @@ from bridge_fake.protocol.model import WireModel
 from scenarios.errors import BadInput, Unmet, unknown
 from scenarios.files.spec import Name, Spec, Ticks
 from scenarios.player import ActionFailed
-from scenarios.steps import blueprints, factory, flight, lifecycle, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
+from scenarios.steps import blueprints, factory, flight, lifecycle, measuring, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
 from scenarios.steps.expect import Expected, ReplyPath, check
 from scenarios.steps.verb import VERBS, Reply, Stage
 
@@ -27,7 +29,7 @@ def _error_code(word: str) -> str:
 
 
 class Step(Spec):
-    """The keys that go with any verb. `AnyStep` adds one key for each verb."""
+    """The keys that go with any verb. `with_verbs` adds one key for each verb."""
 
     expect: dict[ReplyPath, Expected] = Field({})
     refused: Annotated[str, AfterValidator(_error_code)] | None = None
@@ -60,17 +62,14 @@ class Step(Spec):
     def verb(self) -> str:
         return next(name for name in VERBS if name in self.model_fields_set)
 
-    def play(self, stage: Stage) -> None:
-        """Raises `Unmet` unless the step ends as it says."""
-        for ticks_left in stage.player.routine.moments(self.eventually):
-            try:
-                self._play_once(stage)
-                break
-            except Unmet:
-                if not ticks_left:
-                    raise
+    def play(self, stage: Stage) -> JsonValue:
+        """Returns the reply, or raises `Unmet` unless the step ends as it says."""
+        for _ in takewhile(bool, stage.player.routine.moments(self.eventually)):
+            with suppress(Unmet):
+                return self._play_once(stage)
+        return self._play_once(stage)
 
-    def _play_once(self, stage: Stage) -> None:
+    def _play_once(self, stage: Stage) -> JsonValue:
         ending, detail, reply = self._attempt(stage)
         wanted = self.refused or (_FAILURE if self.fails else _CLOSE if self.closes else _SUCCESS)
         if ending != wanted:
@@ -79,6 +78,7 @@ class Step(Spec):
         check(plain, self.expect)
         if self.keep:
             stage.kept[self.keep] = plain
+        return plain
 
     def _attempt(self, stage: Stage) -> tuple[str, str, Reply]:
         try:
@@ -91,11 +91,10 @@ class Step(Spec):
             return _CLOSE, str(silence), None
 
 
-def _verb_fields() -> dict[str, Any]:
-    return {
-        name: (list(inspect.signature(play).parameters.values())[1].annotation | None, None)
-        for name, play in VERBS.items()
+def with_verbs(name: str, base: type[Step]) -> type[Step]:
+    """A kind of step with one more key for each verb that has been declared so far."""
+    fields: dict[str, Any] = {
+        key: (list(inspect.signature(play).parameters.values())[1].annotation | None, None)
+        for key, play in VERBS.items()
     }
-
-
-AnyStep = create_model("AnyStep", __base__=Step, __doc__="One verb, and what is to come of it.", **_verb_fields())
+    return create_model(name, __base__=base, __doc__="One verb, and what is to come of it.", **fields)

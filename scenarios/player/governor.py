@@ -1,0 +1,77 @@
+"""Raising a line to a target: propose until there is a baseline, lock it, build, and keep on sampling."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from bridge_fake.protocol import methods as m
+from bridge_fake.protocol import types as t
+from scenarios.built import Built
+from scenarios.errors import BadInput
+from scenarios.files.names import Named, items, recipes
+
+if TYPE_CHECKING:
+    from scenarios.player.player import Player
+
+Line = Iterable[str | int | Built]
+
+
+class Governor:
+    """Remembers the last proposal's terms, which every sample has to repeat."""
+
+    def __init__(self, player: "Player") -> None:
+        self._player = player
+        self._request = t.GetGovernorPlanRequest()
+        self._line: list[int] = []
+        self._proposal_hash: str | None = None
+
+    def propose(
+        self,
+        item: Named,
+        rate: float,
+        line: Line,
+        *,
+        tolerance: float = 0.1,
+        ticks: int = 36_000,
+        period: int = 600,
+        supplies: Iterable[Named] = (),
+        choices: Mapping[int, int] | Mapping[str, Named] | None = None,
+    ) -> t.GovernorPlanSnapshot:
+        """`choices` gives a recipe for an item."""
+        self._line = self._player.ids(line)
+        self._request = t.GetGovernorPlanRequest(
+            target_item_id=items.id(item),
+            target_rate_per_minute=Decimal(str(rate)),
+            tolerance_fraction=Decimal(str(tolerance)),
+            validation_game_ticks=ticks,
+            measurement_game_ticks=period,
+            external_supply_item_ids=[items.id(each) for each in supplies],
+            recipe_choices=[
+                t.FoundryRecipeChoice(item_id=items.id(made), recipe_id=recipes.id(recipe))
+                for made, recipe in (choices or {}).items()
+            ],
+        )
+        plan = self._ask(None)
+        self._proposal_hash = plan.proposal_hash
+        return plan
+
+    def verify(self, line: Line = ()) -> t.GovernorPlanSnapshot:
+        """Takes a sample; the first one locks the last proposal. `line` replaces the selection from now on."""
+        if self._proposal_hash is None:
+            raise BadInput("there is nothing to verify; 'propose' comes first")
+        self._line = self._player.ids(line) or self._line
+        return self._ask(self._proposal_hash)
+
+    def _ask(self, proposal_hash: str | None) -> t.GovernorPlanSnapshot:
+        routine = self._player.routine
+        seen = [routine.call(m.INSPECT_FACTORY_ENTITY, object_id=object_id) for object_id in self._line]
+        self._request.validation_baseline_proposal_hash = proposal_hash
+        self._request.source_entities = [
+            t.BlueprintSelectedEntity(
+                object_id=it.object_id,
+                expected_recipe_id=it.recipe_id,
+                expected_endpoint_state_hash=it.endpoint_state_hash,
+            )
+            for it in seen
+        ]
+        return routine.client.call(m.GET_GOVERNOR_PLAN, self._request)

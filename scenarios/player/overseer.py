@@ -1,0 +1,57 @@
+"""Looking at a whole factory: rates, findings, and what lies in stock."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from bridge_fake.protocol import methods as m
+from bridge_fake.protocol import types as t
+from bridge_fake.protocol.vocabulary import FactoryBufferCountUnit
+from scenarios.built import Built
+from scenarios.errors import Unmet
+from scenarios.files.names import Named, items
+from scenarios.player.tally import Counted, Tally
+
+if TYPE_CHECKING:
+    from scenarios.player.player import Player
+
+
+class Overseer:
+    """Of the planet that the mecha is on."""
+
+    def __init__(self, player: "Player") -> None:
+        self._player = player
+        self.tallies: dict[int, Tally] = defaultdict(Tally)
+        """By item id."""
+
+    def diagnose(self, *wanted: Named) -> t.OverseerDiagnosticBundlePlanetSnapshot:
+        bundle = self._player.routine.call(m.GET_OVERSEER_DIAGNOSTIC_BUNDLE, item_ids=_ids(wanted))
+        return max(bundle.planets, key=lambda planet: planet.is_local_planet)
+
+    def tally(self, *wanted: Named) -> list[t.ProductionRateSnapshot]:
+        """Reads the last 600 ticks, and adds them to each item's tally."""
+        reply = self._player.routine.call(m.GET_OVERSEER_PRODUCTION, item_ids=_ids(wanted))
+        rows, window = max(reply.planets, key=lambda planet: planet.is_local_planet).production, reply.window
+        for row in rows:
+            after = window.end_game_tick - window.elapsed_game_ticks
+            self.tallies[row.item_id].add(Counted(after, window.end_game_tick, row.produced_count))
+        return rows
+
+    def stock(self, things: Iterable[str | int | Built]) -> tuple[int, Counter[int]]:
+        """How many objects these are, and what they and their belts' whole paths hold, at one tick."""
+        ids = self._player.ids(things)
+        routine = self._player.routine
+        cut = routine.call(m.INSPECT_FACTORY_ENTITY, object_id=ids[0], material_inventory_object_ids=ids)
+        seen = cut.material_inventory_cut
+        if seen is None or seen.reason_code:
+            raise Unmet("the stock", "a count of every object", str(seen and seen.reason_code))
+        held = Counter[int]()
+        for buffer in (buffer for entity in seen.objects for buffer in entity.buffers):
+            held[buffer.item_id] += buffer.count if buffer.count_unit == FactoryBufferCountUnit.ITEMS else 0
+        for cargo in (cargo for path in seen.cargo_paths for cargo in path.items):
+            held[cargo.item_id] += cargo.count
+        return len(ids), +held
+
+
+def _ids(wanted: Iterable[Named]) -> list[int]:
+    return sorted({items.id(item) for item in wanted})

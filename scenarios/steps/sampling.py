@@ -1,0 +1,93 @@
+"""The step that plays other steps, each again and again over one stretch of time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
+
+from pydantic import Field, model_validator
+
+from scenarios.errors import BadInput, Unmet
+from scenarios.files.spec import Count, Entries, Spec, Ticks
+from scenarios.steps.expect import Expected, ReplyPath, check
+from scenarios.steps.step import Step, with_verbs
+from scenarios.steps.verb import Reply, Stage, verb
+
+MAX_SAMPLES = 100_000
+
+
+class Recurring(Step):
+    """A step, and how often it is played."""
+
+    every: Count | None = Field(None, description="Ticks from one sample to the next")
+    times: Count | None = Field(None, description="Spread evenly from the first tick to the last")
+    expect_last: dict[ReplyPath, Expected] = Field({}, description="Must also hold, for the last sample")
+
+    @model_validator(mode="after")
+    def _says_how_often(self) -> Self:
+        if (self.every is None) == (self.times is None):
+            raise BadInput("give either 'every: TICKS' or 'times: N'")
+        return self
+
+    def how_many(self, ticks: int) -> int:
+        return ticks // self.every + 1 if self.every else self.times or 0
+
+    def moments(self, ticks: int) -> list[int]:
+        """From the start. A single time is at the end."""
+        if self.every:
+            return list(range(0, ticks + 1, self.every))
+        gaps = self.how_many(ticks) - 1
+        return [ticks * number // gaps for number in range(gaps)] + [ticks]
+
+
+if TYPE_CHECKING:
+    SampledStep = Recurring
+else:
+    SampledStep = with_verbs("SampledStep", Recurring)
+
+
+class Sampling(Spec):
+    ticks: Ticks
+    steps: Entries[SampledStep] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _is_not_endless(self) -> Self:
+        if sum(step.how_many(self.ticks) for step in self.steps) > MAX_SAMPLES:
+            raise BadInput(f"this would take more than {MAX_SAMPLES:,} samples")
+        return self
+
+
+@verb
+def sample(stage: Stage, it: Sampling) -> Reply:
+    """Steps that are due on the same tick go in the order of the file."""
+    schedule = sorted(
+        (moment, index, number)
+        for index, step in enumerate(it.steps)
+        for number, moment in enumerate(step.moments(it.ticks), start=1)
+    )
+    now = 0
+    for moment, index, number in schedule:
+        if moment > now:
+            stage.player.wait(moment - now)
+            now = moment
+        step, count = it.steps[index], it.steps[index].how_many(it.ticks)
+        with _blamed(index, f"sample {number} of {count}, {now:,} ticks in"):
+            reply = step.play(stage)
+            if number == count:
+                check(reply, step.expect_last, "expect_last")
+    stage.player.wait(it.ticks - now)
+    return {"samples": len(schedule)}
+
+
+@contextmanager
+def _blamed(index: int, when: str) -> Iterator[None]:
+    here = ("sample", "steps", index)
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(str(error), here + error.where) from None
+    except Unmet as unmet:
+        raise Unmet(unmet.subject, unmet.expected, f"{unmet.actual} ({when})", here + unmet.where) from None
+
+
+AnyStep = with_verbs("AnyStep", Step)
+"""Made here, because `sample` has to be declared after every other verb."""
