@@ -167,7 +167,7 @@ class Player:
         return self.routine.act(m.PREPARE_HANDCRAFT, recipe_id=chosen.id, count=-(-count // per_run))
 
     def select_research(self, tech: Named) -> t.ActionResultSnapshot:
-        selection = self.routine.call(m.GET_PROGRESSION_STATE).selection_state_hash
+        selection = self._progression()["selectionStateHash"]
         return self.routine.act(
             m.PREPARE_SELECT_RESEARCH, tech_id=techs.id(tech), expected_selection_state_hash=selection
         )
@@ -176,7 +176,7 @@ class Player:
         """Selects a technology and waits until it has left the queue."""
         self.select_research(tech)
         self.routine.wait_for(
-            lambda: techs.id(tech) not in self.routine.call(m.GET_PROGRESSION_STATE).tech_queue,
+            lambda: techs.id(tech) not in self._progression()["techQueue"],
             f"the end of research on {tech}, which needs its items at hand",
             shortest_pause=_RESEARCH_PAUSE,
         )
@@ -312,6 +312,10 @@ class Player:
         else:
             site |= self._end("destination", self.find(end).ids[0])
         return self._construct(self._plan(item, **site), wait)
+
+    def _progression(self) -> dict[str, Any]:
+        """As plain JSON, because typing the 314 technologies costs more than the call."""
+        return self.routine.client.call_raw(m.GET_PROGRESSION_STATE.name)
 
     def _end(self, role: str, object_id: int) -> dict[str, Any]:
         entity = self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=object_id)
