@@ -120,8 +120,8 @@ class Upgrade(Action[PrepareUpgradeRequest]):
             raise invalid(f"{target.name} cannot be upgraded to item {item_id}.")
         if not research.knows_item(item_id):
             raise _refusal(ErrorCode.TECHNOLOGY_LOCKED, f"Item {item_id} is locked.")
-        if not self.world.mecha.package.count(item_id):
-            raise _refusal(ErrorCode.INVENTORY_INSUFFICIENT, f"The package has no item {item_id}.")
+        if not self.world.mecha.carried()[item_id]:
+            raise _refusal(ErrorCode.INVENTORY_INSUFFICIENT, f"The player has no item {item_id}.")
         if not empty_grids(player):
             raise _refusal(ErrorCode.INVENTORY_FULL, "The package has no empty slot for the old building.")
         require_standing(player, retryable=False)

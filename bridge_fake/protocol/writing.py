@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, defstruct, field
 from msgspec.json import Encoder
 
 from bridge_fake.protocol.model import Scalar, WireModel, members
@@ -49,6 +49,26 @@ def _as_object(model: WireModel) -> dict[str, object]:
         if (value := values[name]) is not None:
             values[name] = write(value)
     return values
+
+
+@cache
+def twin(model: type[WireModel]) -> Callable[..., Any]:
+    """Makes objects that are written as this type is, for a tenth of the cost, where there are thousands to write.
+
+    Members go by position or by name, and are not checked. Floats become text at once, so they cannot be read back.
+    """
+    defaults = vars(model())
+    special = [(member.attribute, _WRITERS[member.kind]) for member in members(model) if member.kind in _WRITERS]
+
+    def write_special(made: object) -> None:
+        for attribute, write in special:
+            if (value := getattr(made, attribute)) is not None:
+                setattr(made, attribute, write(value))
+
+    fields = [
+        (each.attribute, Any, field(name=each.wire_name, default=defaults[each.attribute])) for each in members(model)
+    ]
+    return defstruct(model.__name__, fields, namespace={"__post_init__": write_special} if special else {}, gc=False)
 
 
 _ENCODER = Encoder(enc_hook=_as_object, decimal_format="number")

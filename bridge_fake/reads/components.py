@@ -4,13 +4,19 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypedDict
 
 from bridge_fake.protocol.types import LogisticsStationSnapshot, StorageConfigurationSnapshot
-from bridge_fake.protocol.vocabulary import FactoryBufferCountUnit, FactoryBufferRole, FactoryComponentKind, StorageMode
+from bridge_fake.protocol.vocabulary import (
+    FactoryBufferCountUnit,
+    FactoryBufferRole,
+    FactoryComponentKind,
+    FactoryObjectKind,
+    StorageMode,
+)
 from bridge_fake.reads.common import serve_ratio
 from bridge_fake.reads.stations import capture_station
 from simgame.catalog import MATRICES, POINTS_PER_ITEM, Kind
 from simgame.factory.advanced_miner import AdvancedMiner
 from simgame.factory.burner import Burner
-from simgame.factory.entity import Entity
+from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory
 from simgame.factory.generator import Generator
 from simgame.factory.lab import Lab
@@ -21,6 +27,7 @@ from simgame.factory.sorter import Sorter
 from simgame.factory.station import Station
 from simgame.factory.storage import Depot
 from simgame.factory.tank import Tank
+from simgame.planet.placement import Placement
 
 _MINER_PORT = 0
 _HIGHEST_INT32 = (1 << 31) - 1
@@ -84,6 +91,20 @@ class View(TypedDict, total=False):
     inserter_stack_count: int
     required_build_item_count: int
     construction_progress: float
+
+
+class Row(NamedTuple):
+    """An object as it was at one tick."""
+
+    object_id: int
+    placement: Placement
+    links: dict[int, Link]
+    kind: FactoryComponentKind
+    view: View
+
+    @property
+    def object_kind(self) -> FactoryObjectKind:
+        return FactoryObjectKind.ENTITY if self.object_id > 0 else FactoryObjectKind.PREBUILD
 
 
 def component_kind(entity: Entity) -> FactoryComponentKind:

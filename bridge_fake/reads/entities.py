@@ -1,10 +1,11 @@
 """Buildings, belts, sorters and prebuilds.
 
-A listing freezes a small `_Row` for each object, and makes snapshots of a page only when that page is asked for. Most
+A listing freezes a small `Row` for each object, and makes snapshots of a page only when that page is asked for. Most
 objects are the same from one read to the next, so the last snapshot of each is kept, and reused while its row is equal.
+These snapshots are twins (see `protocol.writing`), which only the codec reads; `describe` gives the real type.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from bridge_fake.core.dispatch import Call, handles
 from bridge_fake.core.gates import planet_session
@@ -15,36 +16,32 @@ from bridge_fake.core.snapshots import Snapshots, require_limit
 from bridge_fake.protocol import methods
 from bridge_fake.protocol.types import (
     FactoryBufferSnapshot,
+    FactoryConnectionSnapshot,
     FactoryEntitySnapshot,
     ListFactoryEntitiesRequest,
     ListFactoryEntitiesResult,
+    QuaternionSnapshot,
+    Vector3Snapshot,
 )
 from bridge_fake.protocol.vocabulary import FactoryComponentKind, FactoryObjectKind
-from bridge_fake.reads.common import connections, recipe_name, rotation, vector, word
-from bridge_fake.reads.components import View, component_kind, view
-from bridge_fake.reads.entity_hashes import add_hashes
+from bridge_fake.protocol.writing import encode, twin
+from bridge_fake.reads.common import recipe_name, word
+from bridge_fake.reads.components import Row, View, component_kind, view
+from bridge_fake.reads.entity_hashes import entity_hashes
 from bridge_fake.reads.stations import finish_station
-from simgame.factory.entity import Entity, Link
+from simgame.factory.entity import Entity
 from simgame.factory.factory import Factory
-from simgame.planet.placement import Placement
+from simgame.planet.space import Frame
 
 _LOWEST_INT32 = -(1 << 31)
 ENTITY, PREBUILD = FactoryObjectKind.ENTITY, FactoryObjectKind.PREBUILD
 
 
-class _Row(NamedTuple):
-    object_id: int
-    placement: Placement
-    links: dict[int, Link]
-    kind: FactoryComponentKind
-    view: View
-
-
-def _snapshots(plugin: Plugin) -> Snapshots[_Row]:
+def _snapshots(plugin: Plugin) -> Snapshots[Row]:
     return Snapshots(plugin.host)
 
 
-def _last_seen(_: Session) -> dict[tuple[int, int], tuple[_Row, FactoryEntitySnapshot]]:
+def _last_seen(_: Session) -> dict[tuple[int, int], tuple[Row, Any]]:
     """By planet and object."""
     return {}
 
@@ -60,15 +57,16 @@ def list_factory_entities(call: Call, request: ListFactoryEntitiesRequest) -> Li
     page = call.plugin.part(_snapshots).page(
         session, (session.planet_id, filters), request.limit, request.cursor, lambda: _capture(factory, *filters)
     )
-    return ListFactoryEntitiesResult(
+    result = ListFactoryEntitiesResult(
         session_id=session.id,
         planet_id=request.planet_id,
         captured_at_game_tick=page.snapshot.tick,
         snapshot_id=page.snapshot.id,
         snapshot_expires_at_utc=page.snapshot.expires_at,
-        entities=[_recall(session, request.planet_id, page.snapshot.tick, row) for row in page.rows],
         next_cursor=page.next_cursor,
     )
+    result.entities = [_recall(session, request.planet_id, page.snapshot.tick, row) for row in page.rows]
+    return result
 
 
 def read_entity(session: Session, object_id: int, planet_id: int = 0) -> FactoryEntitySnapshot:
@@ -81,9 +79,10 @@ def read_entity(session: Session, object_id: int, planet_id: int = 0) -> Factory
 
 
 def describe(session: Session, entity: Entity, planet_id: int = 0) -> FactoryEntitySnapshot:
-    """An object as a listing shows it now. Its lists are shared with other reads, and must not be changed."""
+    """An object as a listing shows it now."""
     factory = session.world.factories[planet_id or session.planet_id]
-    return _recall(session, factory.planet.id, session.world.tick, _row(entity, factory, component_kind(entity)))
+    shown = _recall(session, factory.planet.id, session.world.tick, _row(entity, factory, component_kind(entity)))
+    return FactoryEntitySnapshot.model_validate_json(encode(shown))
 
 
 def require_object_id(object_id: int) -> None:
@@ -91,7 +90,7 @@ def require_object_id(object_id: int) -> None:
         raise invalid("An object id is positive for an entity and negative for a prebuild.")
 
 
-def _capture(factory: Factory, object_kind: str, component: str, item_id: int | None) -> list[_Row]:
+def _capture(factory: Factory, object_kind: str, component: str, item_id: int | None) -> list[Row]:
     """Entities by ascending id, then prebuilds -1, -2, ..."""
     rows = []
     for pool_kind, pool in ((ENTITY, factory.entities), (PREBUILD, factory.prebuilds)):
@@ -103,52 +102,53 @@ def _capture(factory: Factory, object_kind: str, component: str, item_id: int | 
     return rows
 
 
-def _row(entity: Entity, factory: Factory, kind: FactoryComponentKind) -> _Row:
-    return _Row(entity.id, entity.placement, entity.links.copy(), kind, view(entity, factory, kind))
+def _row(entity: Entity, factory: Factory, kind: FactoryComponentKind) -> Row:
+    return Row(entity.id, entity.placement, entity.links.copy(), kind, view(entity, factory, kind))
 
 
-def _recall(session: Session, planet_id: int, tick: int, row: _Row) -> FactoryEntitySnapshot:
+def _recall(session: Session, planet_id: int, tick: int, row: Row) -> Any:
+    """The kept snapshot itself, which is good only until the next read."""
     last_seen, key = session.part(_last_seen), (planet_id, row.object_id)
     if key not in last_seen or last_seen[key][0] != row:
         last_seen[key] = (row, _render(session, planet_id, row))
-    now = {"captured_at_game_tick": tick}
-    shown = last_seen[key][1].model_copy(update=now)
+    shown = last_seen[key][1]
+    shown.captured_at_game_tick = tick
     if shown.logistics_station:
-        shown.logistics_station = shown.logistics_station.model_copy(update=now)
+        shown.logistics_station.captured_at_game_tick = tick
     return shown
 
 
-def _render(session: Session, planet_id: int, row: _Row) -> FactoryEntitySnapshot:
-    placement, filter_id = row.placement, row.view.get("filter_item_id")
-    members: dict[str, Any] = dict(row.view)
-    members["buffers"] = [
-        FactoryBufferSnapshot(
-            count_unit=each.unit,
-            units_per_item=each.units_per_item,
-            role=each.role,
-            item_id=each.item_id,
-            name=session.item_name(each.item_id),
-            count=each.amount,
-            inc=each.inc,
-        )
-        for each in row.view.get("buffers", ())
-    ]
-    if station := row.view.get("logistics_station"):
-        members["logistics_station"] = finish_station(session, station)
-    shown = FactoryEntitySnapshot(
+def _render(session: Session, planet_id: int, row: Row) -> Any:
+    """The twin of the object's `FactoryEntitySnapshot`."""
+    placement = row.placement
+    turn = Frame.at(placement.position, placement.yaw).quaternion()
+    state_hash, configuration_hash, endpoint_hash = entity_hashes(session.id, planet_id, row, turn)
+    return twin(FactoryEntitySnapshot)(
         session_id=session.id,
         planet_id=planet_id,
         object_id=row.object_id,
-        object_kind=ENTITY if row.object_id > 0 else PREBUILD,
+        object_kind=row.object_kind,
         item_id=placement.item_id,
         name=session.item_name(placement.item_id),
         component_kind=row.kind,
-        position=vector(placement.position),
-        rotation=rotation(placement.position, placement.yaw),
-        recipe_name=recipe_name(session, row.view.get("recipe_id", 0)),
-        filter_item_name=session.item_name(filter_id) if filter_id else None,
-        connections=connections(row.links),
-        **members,
+        position=twin(Vector3Snapshot)(*placement.position),
+        rotation=twin(QuaternionSnapshot)(*turn),
+        connections=[twin(FactoryConnectionSnapshot)(slot, *link) for slot, link in sorted(row.links.items())],
+        state_hash=state_hash,
+        configuration_state_hash=configuration_hash,
+        endpoint_state_hash=endpoint_hash,
+        **(_with_names(session, row.view) if row.view else {}),
     )
-    add_hashes(shown)
-    return shown
+
+
+def _with_names(session: Session, shown: View) -> dict[str, Any]:
+    members: dict[str, Any] = dict(shown)
+    members["recipe_name"] = recipe_name(session, shown.get("recipe_id", 0))
+    members["filter_item_name"] = session.item_name(shown.get("filter_item_id") or 0) or None
+    members["buffers"] = [
+        twin(FactoryBufferSnapshot)(unit, units_per_item, role, item_id, session.item_name(item_id), count, inc)
+        for role, item_id, count, inc, unit, units_per_item in shown.get("buffers", ())
+    ]
+    if station := shown.get("logistics_station"):
+        members["logistics_station"] = finish_station(session, station)
+    return members

@@ -2,10 +2,13 @@
 
 from functools import lru_cache
 from hashlib import sha256
+from operator import itemgetter
+from typing import Any
 
 from bridge_fake.protocol.hashing import HashField, canonical_text, single
-from bridge_fake.protocol.types import FactoryEntitySnapshot
 from bridge_fake.protocol.vocabulary import FactoryComponentKind
+from bridge_fake.reads.components import Row, View
+from simgame.planet.space import Quaternion
 
 _STATE, _CONFIGURATION, _ENDPOINT = map(
     canonical_text, ("factory-v1", "factory-configuration-v1", "factory-endpoint-v1")
@@ -13,48 +16,67 @@ _STATE, _CONFIGURATION, _ENDPOINT = map(
 _repeated_text = lru_cache(maxsize=1024, typed=True)(canonical_text)
 
 
-def add_hashes(shown: FactoryEntitySnapshot) -> None:
-    at, turn = shown.position, shown.rotation
-    identity = canonical_text(
-        *(shown.session_id, shown.planet_id, shown.object_id, shown.object_kind, shown.item_id, shown.component_kind),
-        *map(single, (at.x, at.y, at.z)),
+def entity_hashes(session_id: str, planet_id: int, row: Row, turn: Quaternion) -> tuple[str, str, str]:
+    """The state, configuration and endpoint hash."""
+    identity = (
+        _repeated_text(session_id, planet_id)
+        + _id_text(row.object_id)
+        + _repeated_text(row.object_kind, row.placement.item_id, row.kind)
+        + _singles_text(row.placement.position)
     )
-    rotation = canonical_text(*map(single, (turn.x, turn.y, turn.z, turn.w)))
-    targets = (shown.pick_target_object_id, shown.insert_target_object_id, shown.filter_item_id)
-    activity = _repeated_text(
-        *(shown.recipe_id, shown.is_working, shown.progress, shown.progress_required, shown.power_network_id),
-        *(*targets, shown.inserter_stage, shown.inserter_stack_count, shown.required_build_item_count),
-        None if shown.construction_progress is None else single(shown.construction_progress),
+    rotation, links = _singles_text(turn), ""
+    for slot, (is_output, other_id, other_slot) in sorted(row.links.items()):
+        links += _repeated_text("connection", slot, is_output) + _id_text(other_id) + _repeated_text(other_slot)
+    activity, setup, buffers, nodes, settings = _view_texts(row.view, row.kind) if row.view else _NOTHING_SHOWN
+    return (
+        _digest(f"{_STATE}{identity}{activity}{links}{buffers}{nodes}{settings}"),
+        _digest(f"{_CONFIGURATION}{identity}{rotation}{setup}{links}{buffers}{settings}"),
+        _digest(f"{_ENDPOINT}{identity}{rotation}{links}{settings}"),
     )
-    setup = _repeated_text(shown.recipe_id, *targets, shown.inserter_stack_count)
-    links = "".join(
-        canonical_text("connection", each.slot, each.is_output, each.other_object_id, each.other_slot)
-        for each in shown.connections
-    )
-    buffers = "".join(
-        _repeated_text("buffer", each.role, each.item_id, each.count, each.inc)
-        for each in sorted(shown.buffers, key=lambda each: (each.role, each.item_id))
-    )
-    nodes = "".join(canonical_text("node", node_id) for node_id in sorted(shown.resource_node_ids))
-    settings = _repeated_text(*_settings(shown))
-
-    shown.state_hash = _digest(_STATE + identity + activity + links + buffers + nodes + settings)
-    shown.configuration_state_hash = _digest(_CONFIGURATION + identity + rotation + setup + links + buffers + settings)
-    shown.endpoint_state_hash = _digest(_ENDPOINT + identity + rotation + links + settings)
 
 
-def _settings(shown: FactoryEntitySnapshot) -> list[HashField]:
+def _view_texts(view: View, kind: FactoryComponentKind) -> tuple[str, str, str, str, str]:
+    get: Any = view.get
+    recipe_id, stacks, built = get("recipe_id", 0), get("inserter_stack_count"), get("construction_progress")
+    targets = (get("pick_target_object_id"), get("insert_target_object_id"), get("filter_item_id"))
+    return (
+        _repeated_text(
+            *(recipe_id, get("is_working", False), get("progress", 0), get("progress_required", 0)),
+            *(get("power_network_id"), *targets, get("inserter_stage"), stacks, get("required_build_item_count")),
+            None if built is None else single(built),
+        ),
+        _repeated_text(recipe_id, *targets, stacks),
+        "".join([_repeated_text("buffer", *each[:4]) for each in sorted(get("buffers", ()), key=itemgetter(0, 1))]),
+        "".join([canonical_text("node", node_id) for node_id in sorted(get("resource_node_ids", ()))]),
+        _repeated_text(*_settings(view, kind)),
+    )
+
+
+def _settings(view: View, kind: FactoryComponentKind) -> list[HashField]:
     fields: list[HashField] = []
-    if storage := shown.storage_configuration:
+    if storage := view.get("storage_configuration"):
         fields += ("storage-configuration-v1", storage.grid_count, storage.banned_grid_count, storage.mode)
         for index, item_id in enumerate(storage.grid_filter_item_ids):
             fields += ("storage-filter", index, item_id)
-    if shown.force_acceleration_mode is not None:
-        fields += ("assembler-acceleration-v1", shown.force_acceleration_mode)
-    if shown.component_kind == FactoryComponentKind.INSERTER:
-        fields += ("inserter-filter-v1", shown.filter_item_id or 0)
+    if "force_acceleration_mode" in view:
+        fields += ("assembler-acceleration-v1", view["force_acceleration_mode"])
+    if kind == FactoryComponentKind.INSERTER:
+        fields += ("inserter-filter-v1", view.get("filter_item_id") or 0)
     return fields
+
+
+def _id_text(number: int) -> str:
+    """`canonical_text` of one integer, at a fraction of its cost."""
+    return f"{len(str(number))}:{number}|"
+
+
+def _singles_text(numbers: tuple[float, ...]) -> str:
+    """The same for 32-bit floats."""
+    return "".join([f"{len(text)}:{text}|" for text in map(single, numbers)])
 
 
 def _digest(text: str) -> str:
     return "sha256:" + sha256(text.encode()).hexdigest()
+
+
+_NOTHING_SHOWN = _view_texts(View(), FactoryComponentKind.BELT)
