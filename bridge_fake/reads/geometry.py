@@ -55,7 +55,7 @@ def factory_geometry_hash(session: Session) -> str:
         {entity_id: machine.recipe_id for entity_id, machine in factory.parts(Machine).items()},
         {entity_id: sorter.filter_id for entity_id, sorter in factory.parts(Sorter).items()},
     )
-    return sha256(msgpack.encode(layout, order="deterministic")).hexdigest().upper()
+    return sha256(msgpack.encode(layout)).hexdigest().upper()
 
 
 def check_geometry_request(request: FactoryGeometryReadRequest) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.bridge_fake.plant import Plant
 from tests.bridge_fake.support import Bridge, small_world
 
 
@@ -12,3 +13,8 @@ def bridge():
 @pytest.fixture
 def menu():
     return Bridge()
+
+
+@pytest.fixture
+def plant(bridge):
+    return Plant(bridge)
