@@ -81,7 +81,7 @@ class Action(ABC, Generic[Request]):
         """Taken as the action ends."""
 
     def proved_objects(self) -> list[int] | None:
-        """After an unknown outcome: the objects that prove that all was done as planned, if they do. Changes nothing."""
+        """After an unknown outcome: the objects that prove that all went as planned, if they do. Changes nothing."""
         return None
 
     # For use in the steps

@@ -41,6 +41,6 @@ primary_saved: "Event[[Session]]" = Event()
 quarantined: "Event[[Session]]" = Event()
 """Writes have been stopped."""
 committing: "Event[[Session, str]]" = Event()
-"""A normal commit of this kind has passed the write blockers and is about to be rechecked. Raise `Refused` to stop it."""
+"""A normal commit of this kind has passed the write blockers, and is yet to be rechecked. It can be `Refused`."""
 describing: "Event[[Plugin, SessionState]]" = Event()
 """The reply to get_session_state is ready for more members and capabilities. Not fired in an unowned world."""

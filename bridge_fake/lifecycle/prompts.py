@@ -1,4 +1,4 @@
-"""What a user is asked before an import or a reauthorized resume. The words are ours, unless the settings have others."""
+"""What a user is asked before an import or a reauthorized resume. Settings can replace our words."""
 
 from bridge_fake.core.settings import Settings
 from bridge_fake.protocol.errors import ErrorCode

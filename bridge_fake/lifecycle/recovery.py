@@ -1,4 +1,4 @@
-"""The six recovery modes: what each asks of the request, the ticket and the save file. None falls back to another file."""
+"""The six recovery modes: what each asks of the request, the ticket and the save file. None has a fallback."""
 
 from dataclasses import dataclass
 from datetime import timedelta

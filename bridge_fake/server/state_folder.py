@@ -88,7 +88,7 @@ class StateFolder(MutableMapping[str, bytes]):
         return place
 
     def verify(self) -> datetime | None:
-        """Raises `UnreadableFile` for the first file that is damaged or too new. Returns when a save was last written."""
+        """Raises `UnreadableFile` for a file that is damaged or too new. Returns when a save was last written."""
         Handlers.built_in()  # Their modules declare the documents.
         _LAYOUT.read(Disk(self, Seam()))
         written = []

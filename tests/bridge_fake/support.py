@@ -45,9 +45,9 @@ def refused(code, *, retryable, saying=""):
 class Bridge:
     """Methods go by name and arguments by their Python names. Session and planet are filled in unless given."""
 
-    def __init__(self, world=None, **settings):
+    def __init__(self, world=None, *, host=None, **settings):
         """Without a world it starts at the main menu. Writes are on."""
-        self.host = Host(Settings(**{"allow_writes": True, **settings}))
+        self.host = host or Host(Settings(**{"allow_writes": True, **settings}))
         self._launch(world)
 
     def restart(self, *, crash=False):
