@@ -11,7 +11,7 @@ Whatever is left is ambiguous. A belt that machines drop onto is a last resort, 
 makes: that would hide a missing link.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
@@ -167,7 +167,7 @@ class _Puzzle:
     def solve(self) -> dict[Opening, list[int]]:
         while self._force() or self._single_out():
             pass
-        ambiguous = {}
+        ambiguous: dict[Opening, list[int]] = {}
         while self.ways:
             needs = self._tangle()
             options = self._options(needs)
@@ -250,7 +250,7 @@ class _Puzzle:
         return plans
 
     def _speeds(self, plan: dict[Opening, int], serving: dict[Need, list[Opening]]) -> list[float]:
-        load: dict[Opening, float] = Counter()
+        load: dict[Opening, float] = defaultdict(float)
         for need, ways in serving.items():
             for opening in ways:
                 load[opening] += need.per_minute / len(ways)

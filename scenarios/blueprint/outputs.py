@@ -57,6 +57,7 @@ def _spent(flows: Flows, entity: Entity, useful: Carried) -> set[int]:
 def _belt_exit(flows: Flows, end: Entity, products: set[int], useful: Carried, icons: Mapping[int, int]) -> Exit:
     found = Exit(end, set(), {})
     line = flows.line(end, forwards=False)
+    is_spur = all(len(flows.after[belt.id]) == (belt is not end) for belt in line)
     for item_id in sorted(products):
         picked_at = (index for index, belt in enumerate(line) if _is_picked(flows, belt, item_id, useful))
         tail = next(picked_at, None)
@@ -67,7 +68,7 @@ def _belt_exit(flows: Flows, end: Entity, products: set[int], useful: Carried, i
         is_by_product = any(len(maker.outputs) > 1 for maker in makers)
         if not is_shared or (labelled and tail is None):
             found.items.add(item_id)
-        elif labelled or tail is None or (is_by_product and tail >= _SHORTEST_EXIT):
+        elif labelled or is_spur or (is_by_product and (tail is None or tail >= _SHORTEST_EXIT)):
             found.surplus[item_id] = makers
     return found
 

@@ -1,6 +1,6 @@
 """A world with one blueprint in it, and all that it needs from outside."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
@@ -129,7 +129,8 @@ def rig_up(body: Body, options: Options | None = None, *, dense: bool = False) -
 def _with_stubs(body: Body) -> Body:
     """Gives a piece of belt to each sorter's end that lay outside the selection. It is then an open belt like any."""
     indexes = {record.index for record in body.records}
-    records, stubs = [], []
+    records: list[Record] = []
+    stubs: list[Record] = []
     first = max(indexes) + 1
     for record in body.records:
         if BUILDINGS[record.item_id].kind is Kind.SORTER:
@@ -175,7 +176,7 @@ def _metering(flows: Flows, opening: Opening, carried: Carried) -> tuple[dict[in
     reach = flows.downstream({opening.entity.id: opening.items})
     belts = [flows.entities[node] for node in reach if isinstance(flows.entities[node].part, Belt)]
     shared = [belt for belt in belts if carried[belt.id] - opening.items]
-    demand: dict[int, float] = Counter()
+    demand: dict[int, float] = defaultdict(float)
     served = flows.downstream({belt.id: carried[belt.id] for belt in shared} | {opening.entity.id: opening.items})
     for need in flows.needs:
         for item_id in served.get(need.node, NOTHING) & set(need.options):

@@ -1,0 +1,21 @@
+"""A player's mall of 1,586 objects, beside a dense clock."""
+
+import pytest
+
+from scenarios.blueprint.rig import rig_up
+from simgame.blueprint.codec import decode
+from simgame.clock import TICKS_PER_SECOND
+from tests.simgame.blueprint.drafts import published
+
+TICKS = 600
+WARM_UP_TICKS = 18_000
+
+
+@pytest.mark.benchmark(group=f"the mall, {TICKS} ticks")
+@pytest.mark.parametrize("dense", [False, True], ids=["asleep", "dense"])
+def test_mall(benchmark, dense):
+    world = rig_up(decode(published(9)).body).world
+    world.advance(WARM_UP_TICKS)
+    world.clock.dense = dense
+    benchmark.pedantic(world.advance, (TICKS,), rounds=10)
+    benchmark.extra_info["times_real_time"] = TICKS / TICKS_PER_SECOND / benchmark.stats["median"]
