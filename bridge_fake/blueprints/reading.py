@@ -6,7 +6,7 @@ from functools import lru_cache
 from bridge_fake.core.refusal import invalid
 from bridge_fake.protocol.vocabulary import BlueprintObjectRole as Role
 from bridge_fake.protocol.vocabulary import BlueprintReadRejection as Reason
-from simgame.blueprint.body import NEWEST_VERSION, read_body, write_body
+from simgame.blueprint.body import NEWEST_VERSION, read_body
 from simgame.blueprint.codec import PREFIX, Envelope
 from simgame.blueprint.types import NO_OBJECT, BadBlueprint, Blueprint, Body, Fault, Marker, Record
 from simgame.catalog import BUILDINGS, ITEMS, RECIPES
@@ -50,14 +50,12 @@ def read_blueprint(code: str | None) -> Blueprint:
     require(code is not None and len(code.encode(errors="replace")) <= MAX_CODE_BYTES, Reason.INPUT_LIMIT)
     try:
         envelope = Envelope.split(code or "")
-        data = _unpack(envelope)
-        body = read_body(data)
+        body = read_body(_unpack(envelope))
         _check_body(body)
         require(envelope.checksum_holds(), Reason.NATIVE_HEADER_OR_SIGNATURE_INVALID)
         header = envelope.header()
     except BadBlueprint as bad:
         raise invalid(_REASONS.get(bad.fault, Reason.PAYLOAD_INVALID)) from None
-    require(write_body(body) == data, Reason.NATIVE_ROUNDTRIP_MISMATCH)
     for record in body.records:
         _check_against_catalog(record)
     return Blueprint(body, header)

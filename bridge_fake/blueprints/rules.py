@@ -10,6 +10,7 @@ from simgame.factory.factory import Factory
 from simgame.factory.storage import FIRST_FILTER
 from simgame.mecha.mecha import BUILD_RANGE
 from simgame.mecha.research import Research
+from simgame.planet import grid
 from simgame.planet.belts import BELT_WIDTH
 from simgame.planet.buildings import check_ground, check_spacing
 from simgame.planet.collision import REACH, collide, neighbours
@@ -68,6 +69,9 @@ def hindrance(world: World, placement: Placement, own_ids: Container[int]) -> st
 
 def objection(factory: Factory, placement: Placement, planned: Iterable[Placement] = ()) -> Condition | None:
     """The game's reason not to, given what else is planned."""
+    level = grid.level(placement.position)
+    if level < 0 or (level and placement.building.kind not in (Kind.BELT, Kind.SORTER)):
+        return Condition.NEED_GROUND
     try:
         check_spacing(_Sketch(factory, [Entity(0, each, {}, 0) for each in planned]), placement)
         check_ground(factory.planet, placement)
