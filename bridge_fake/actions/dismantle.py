@@ -4,7 +4,7 @@ from collections import Counter
 
 from bridge_fake.actions.action import Action
 from bridge_fake.actions.at_hand import empty_grids, require_reach, require_standing
-from bridge_fake.actions.configure.sorter_filter import BASIC_SORTERS
+from bridge_fake.actions.build.sorters import BASIC_SORTERS
 from bridge_fake.actions.configure.storage_capacity import SMALL_DEPOT
 from bridge_fake.actions.framework import action
 from bridge_fake.core.refusal import Refused, invalid, stale
@@ -19,8 +19,8 @@ from simgame.catalog import BUILDINGS, ITEMS, Kind
 from simgame.factory.belt import Belt
 from simgame.factory.factory import Factory
 from simgame.factory.spray_coater import SprayCoater, host_belts
+from simgame.planet.spans import BASIC_BELT
 
-BASIC_BELT = 2001
 MAX_CHAIN_BELTS = 16
 _REACH_SLACK_METRES = 0.1
 _MINERS = (Kind.VEIN_MINER, Kind.VEIN_COLLECTOR, Kind.OIL_EXTRACTOR)

@@ -69,14 +69,14 @@ def check_geometry_request(request: FactoryGeometryReadRequest) -> None:
         or len(points) > MAX_POINTS
         or len(set(ids)) < len(ids)
         or not all(0 < abs(each) < ID_LIMIT for each in ids)
-        or not all(map(_is_valid_point, points))
+        or not all(map(is_valid_point, points))
     ):
         raise invalid("factory_geometry_request_bounds_invalid")
-    if expected is not None and not re.fullmatch("[0-9A-Fa-f]{64}", expected):
+    if expected is not None and not is_geometry_hash(expected):
         raise invalid("factory_geometry_expected_hash_invalid")
     if segments and expected is None:
         raise invalid("factory_geometry_native_segments_require_layout_hash")
-    if len(segments) > MAX_SEGMENTS or not all(map(_is_valid_segment, segments)):
+    if len(segments) > MAX_SEGMENTS or not all(is_valid_segment(each) and has_valid_chord(each) for each in segments):
         raise invalid("factory_geometry_native_segment_bounds_invalid")
 
 
@@ -106,23 +106,34 @@ def geometry_cut(session: Session, request: FactoryGeometryReadRequest) -> Facto
     )
 
 
-def _is_valid_point(requested: Vector3Snapshot | None) -> bool:
+def is_valid_point(requested: Vector3Snapshot | None) -> bool:
     if requested is None:
         return False
     return all(abs(part) <= FARTHEST_METRES for part in point(requested)) and length(point(requested)) >= 1
 
 
-def _is_valid_segment(segment: BeltRouteSegment | None) -> bool:
+def is_valid_segment(segment: BeltRouteSegment | None) -> bool:
     if segment is None:
         return False
     levels = (segment.start_altitude_level, segment.end_altitude_level)
     return (
-        _is_valid_point(segment.start)
-        and _is_valid_point(segment.end)
-        and SHORTEST_CHORD <= distance(point(segment.start), point(segment.end)) <= LONGEST_CHORD
+        is_valid_point(segment.start)
+        and is_valid_point(segment.end)
         and all(level in LEVELS for level in levels)
         and segment.routing_mode == (BeltPathMode.NATIVE_ELEVATED_GRID if any(levels) else BeltPathMode.NATIVE_GRID)
     )
+
+
+def has_valid_chord(segment: BeltRouteSegment) -> bool:
+    return SHORTEST_CHORD <= distance(point(segment.start), point(segment.end)) <= LONGEST_CHORD
+
+
+def same_point(a: Vec3, b: Vec3) -> bool:
+    return all(abs(mine - its) <= _SAME_POINT_METRES for mine, its in zip(a, b, strict=True))
+
+
+def is_geometry_hash(text: str | None) -> bool:
+    return re.fullmatch("[0-9A-Fa-f]{64}", text or "") is not None
 
 
 def _object(session: Session, object_id: int) -> FactoryObjectGeometrySnapshot:
@@ -187,7 +198,7 @@ def _segment(index: int, segment: BeltRouteSegment) -> FactoryNativeBeltSegmentS
     row = FactoryNativeBeltSegmentSnapshot(index=index, segment=segment, native_ground_radius=GROUND)
     asked = point(segment.start), point(segment.end)
     start, end = map(grid.snap, asked, (segment.start_altitude_level, segment.end_altitude_level))
-    if max(map(distance, asked, (start, end))) > _SAME_POINT_METRES:
+    if not all(map(same_point, asked, (start, end))):
         row.reason_code = "native_belt_segment_requires_exact_snapped_endpoints"
     elif (points := ramp_route(start, end)) is None:
         row.reason_code = "native_belt_segment_generation_rejected:no room for the ramp"
@@ -195,5 +206,5 @@ def _segment(index: int, segment: BeltRouteSegment) -> FactoryNativeBeltSegmentS
         row.reason_code = "native_belt_segment_complete_point_limit"
     else:
         row.observed, row.points = True, list(map(vector, points))
-        row.native_maximum_slope = max(abs(length(b) - length(a)) / arc(a, b) for a, b in pairwise(points))
+        row.native_maximum_slope = round(max(abs(length(b) - length(a)) / arc(a, b) for a, b in pairwise(points)), 5)
     return row

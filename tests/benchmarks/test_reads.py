@@ -1,12 +1,13 @@
 """The cost of the large listings, from request frames to reply frames, against only writing the same JSON."""
 
 import json
-from itertools import pairwise
+from itertools import count, pairwise
 
 import msgspec
 import pytest
 
-from bridge_fake.protocol import codec
+from bridge_fake.protocol import codec, methods, types
+from bridge_fake.server import SocketFake
 from simgame.world import World
 from tests.bridge_fake.factories import BELT, DEPOT, ORE, SMELT_IRON, SMELTER, SORTER, TURBINE, build
 from tests.bridge_fake.support import Bridge, new_key, small_world
@@ -59,6 +60,17 @@ class TestEntities:
             return (Bridge(factory), "list_factory_entities"), {}
 
         assert len(benchmark.pedantic(pages, setup=fresh, rounds=3)) == 67
+
+    def test_first_listing_through_the_socket_into_typed_results(self, benchmark, factory):
+        def listing():
+            with SocketFake(world=factory) as fake:
+                client, request = fake.client(), types.ListFactoryEntitiesRequest(limit=100)
+                for number in count(1):
+                    request.cursor = client.call(methods.LIST_FACTORY_ENTITIES, request).next_cursor
+                    if not request.cursor:
+                        return number
+
+        assert benchmark.pedantic(listing, rounds=3) == 67
 
     def test_listing_again_while_it_runs(self, benchmark, factory):
         bridge = Bridge(factory)

@@ -1,12 +1,11 @@
 """Set or clear a sorter's filter. It is bound to the configuration hash, so the sorter may go on swinging."""
 
+from bridge_fake.actions.build.sorters import BASIC_SORTERS
 from bridge_fake.actions.configure.mode import Mode, rejected
 from bridge_fake.core.refusal import invalid, stale
 from bridge_fake.protocol.types import FactoryEntitySnapshot, PreparedNormalAction
 from bridge_fake.protocol.vocabulary import InserterStage
 from simgame.factory.sorter import Sorter
-
-BASIC_SORTERS = (2011, 2012)
 
 
 class SorterFilter(Mode):
