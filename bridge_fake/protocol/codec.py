@@ -1,6 +1,7 @@
 """Frame bodies to envelopes and back, for both ends of the pipe."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, cast
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 
 from bridge_fake.protocol.framing import MalformedFrame
 from bridge_fake.protocol.limits import PROTOCOL_VERSION
-from bridge_fake.protocol.model import WireModel
+from bridge_fake.protocol.model import Scalar, WireModel, members
 from bridge_fake.protocol.reading import JsonObject, Model, parse, read_member, read_object
 from bridge_fake.protocol.types import BridgeEnvelopeHeader, BridgeError, BridgeResponseEnvelope
 from bridge_fake.protocol.vocabulary import BridgeMessageType
@@ -73,16 +74,23 @@ def decode(body: bytes, model: type[Model]) -> Model | None:
 def read_response(body: bytes, result: type[Model]) -> BridgeResponseEnvelope[Model]:
     """Reads a reply. Raises MalformedFrame if it is not one, or its result is not a `result`."""
     envelope = cast("type[BridgeResponseEnvelope[Model]]", _response_type(result))
-    try:
-        return envelope.model_validate_json(body, by_name=False, extra="ignore")
-    except ValidationError:
-        # The live Plugin can write null where its contract has none. The slower, forgiving reader takes that.
-        root = parse(body)
+    # The slower reader keeps every digit of a decimal, and takes the nulls that the live Plugin can write anywhere.
+    if not _holds_decimals(result):
+        with suppress(ValidationError):
+            return envelope.model_validate_json(body, by_name=False, extra="ignore")
+    root = parse(body)
     response = read_object(root, envelope)
     if root is None or response is None:
         raise MalformedFrame("the reply is empty")
     response.result = read_member(root, "result", result)
     return response
+
+
+@cache
+def _holds_decimals(kind: Scalar | type[WireModel]) -> bool:
+    if isinstance(kind, Scalar):
+        return kind is Scalar.DECIMAL
+    return any(_holds_decimals(member.kind) for member in members(kind))
 
 
 @cache
