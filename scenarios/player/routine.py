@@ -83,19 +83,25 @@ class Routine:
             raise ActionFailed(result)
         return result
 
-    def wait_for(self, look: Callable[[], _Found | None], what: str, patience: int = PATIENCE) -> _Found:
+    def wait_for(
+        self,
+        look: Callable[[], _Found | None],
+        what: str,
+        patience: int = PATIENCE,
+        shortest_pause: int = _SHORTEST_PAUSE,
+    ) -> _Found:
         """Lets time pass until `look` finds something."""
-        for _ in self.moments(patience):
+        for _ in self.moments(patience, shortest_pause):
             if found := look():
                 return found
         raise Unmet(what, f"it within {patience:,} ticks", "no sign of it")
 
-    def moments(self, patience: int) -> Iterator[int]:
+    def moments(self, patience: int, shortest_pause: int = _SHORTEST_PAUSE) -> Iterator[int]:
         """Yields the ticks still left: now, then after ever longer pauses, and last with none left."""
         waited = 0
         yield patience
         while waited < patience:
-            pause = min(max(_SHORTEST_PAUSE, int(waited * _PAUSE_PER_TICK_WAITED)), patience - waited)
+            pause = min(max(shortest_pause, int(waited * _PAUSE_PER_TICK_WAITED)), patience - waited)
             self.advance(pause)
             waited += pause
             yield patience - waited

@@ -6,10 +6,10 @@ from math import dist
 
 from simgame.catalog import Building, Kind
 from simgame.planet import grid
-from simgame.planet.collision import collide, obstacle
+from simgame.planet.collision import REACH, first_collision, obstacle, within_reach
 from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
-from simgame.planet.rules import Builder, Condition, Site, Unplaceable, scan_order
+from simgame.planet.rules import Builder, Condition, Site, Standing, Unplaceable, scan_order
 from simgame.planet.space import Frame, Vec3
 
 MINER_KINDS = frozenset({Kind.VEIN_MINER, Kind.VEIN_COLLECTOR, Kind.OIL_EXTRACTOR})
@@ -69,9 +69,14 @@ def check_building(site: Site, placement: Placement, builder: Builder | None = N
 
 def first_that_fits(site: Site, candidates: Iterable[Placement], builder: Builder | None) -> Placement:
     """If none does, raises the last one's refusal."""
+    hits: list[Standing] = []
     for candidate in candidates:
-        # In a crowded factory most candidates hit something right at their middle, which is far cheaper to find.
-        if any(collide(candidate, other.placement) for other in site.near(candidate.position, _CLOSE_BY)):
+        # In a crowded factory most candidates hit what an earlier one hit, or something right at their middle.
+        # Both are far cheaper to find than the first obstacle of all.
+        if first_collision(candidate, within_reach(hits, candidate.position, REACH[candidate.item_id] / 2)):
+            continue
+        if other := first_collision(candidate, site.near(candidate.position, _CLOSE_BY)) or obstacle(site, candidate):
+            hits.append(other)
             continue
         with suppress(Unplaceable):
             check_building(site, candidate, builder)

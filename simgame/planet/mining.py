@@ -14,6 +14,7 @@ from simgame.planet.rules import Builder, Condition, Site, Unplaceable
 from simgame.planet.space import Frame, distance
 
 _FARTHEST_COVERED = 20.0
+_FARTHEST_IN_FAN = 9.2
 _STAND_OFFS = (3.5, 4.5, 5.5, 6.5, 7.25)
 
 
@@ -40,7 +41,9 @@ def can_mine(item_id: int, vein: Vein) -> bool:
 
 def _covering(placement: Placement, veins: Iterable[Vein]) -> Placement:
     covers, frame = _COVERS[placement.building.kind], Frame.at(placement.position, placement.yaw)
-    covered = [vein for vein in veins if covers(*frame.local(vein.position)) and can_mine(placement.item_id, vein)]
+    farthest = _FARTHEST_IN_FAN if covers is _in_fan else _FARTHEST_COVERED
+    near = (vein for vein in veins if dist(vein.position, placement.position) <= farthest)
+    covered = [vein for vein in near if covers(*frame.local(vein.position)) and can_mine(placement.item_id, vein)]
     if not covered:
         return placement
     ore = min(covered, key=lambda vein: dist(vein.position, placement.position)).item_id

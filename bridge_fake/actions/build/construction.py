@@ -1,5 +1,6 @@
 """Find a site, put down prebuilds, and wait for the drones."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from bridge_fake.actions.action import Action
@@ -103,7 +104,7 @@ class Build(Action[PrepareBuildRequest]):
         if self._prebuilds_remain() and self.world.tick <= self._deadline:
             return self._deadline + 1
         try:
-            self._target(self._prove_completion())
+            self._target(self.plugin.host.seams.build_proof.cross(self._proposal.kind, self._prove_completion))
         except Unproved as doubt:
             self.lose_track(str(doubt))
         else:
@@ -112,7 +113,8 @@ class Build(Action[PrepareBuildRequest]):
 
     def proved_objects(self) -> list[int] | None:
         layout = self._proposal.layout
-        if self.gained(self.request.building_item_id) != -len(layout.placements) or self._prebuilds_remain():
+        spent = self._items_before - (self._items_after or Counter())
+        if spent[self.request.building_item_id] != len(layout.placements) or self._prebuilds_remain():
             return None
         try:
             return prove(self._factory, layout)

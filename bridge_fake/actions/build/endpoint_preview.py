@@ -171,7 +171,7 @@ def _attach(order: Order, belts: Sequence[Placement], wish: Wish) -> _Sorter:
 
 
 def _overlaps(order: Order, belts: Sequence[Placement], sorters: Sequence[_Sorter]) -> Iterator[str]:
-    """This is stricter than a real build, in which a sorter may pass over a belt."""
+    """This is stricter than a real build, in which no belt is in the way of a sorter."""
     placements = [sorter.placement for sorter in sorters]
     for number, placement in enumerate(placements):
         if number and collide(placement, placements[0]):

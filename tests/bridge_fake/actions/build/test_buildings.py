@@ -1,9 +1,14 @@
 import pytest
 
 from bridge_fake.protocol.types import Vector3Snapshot
-from tests.bridge_fake.actions.build.yard import cell_of, spot
+from simgame.catalog import BUILDINGS, ITEMS, TECHS, Kind
+from simgame.factory.parts import is_simulated
+from simgame.planet import grid
+from simgame.planet.buildings import MINER_KINDS
+from simgame.planet.planet import Disc
+from tests.bridge_fake.actions.build.yard import cell_of, free, raised, spot
 from tests.bridge_fake.support import refused
-from tests.simgame.planet.sites import MINER, OIL, OIL_EXTRACTOR, SMELTER, at, ore
+from tests.simgame.planet.sites import BELT, MINER, OIL, OIL_EXTRACTOR, PUMP, SMELTER, at, ore, put
 
 
 @pytest.mark.parametrize(
@@ -79,3 +84,71 @@ def test_oil_takes_an_extractor_and_no_miner(yard):
     with refused("INVALID_RESOURCE_TARGET", retryable=True):
         yard.plan(MINER, **yard.on(seep))
     assert yard.build(OIL_EXTRACTOR, **yard.on(seep)).succeeded
+
+
+STANDING_ALONE = [
+    item_id
+    for item_id, building in BUILDINGS.items()
+    if is_simulated(item_id) and building.kind not in {Kind.BELT, Kind.SORTER, Kind.WATER_PUMP, *MINER_KINDS}
+]
+
+
+def test_every_building_that_the_factory_runs_can_be_built(yard):
+    yard.world.research.grant(TECHS, 0)
+    known = list(filter(yard.world.research.knows_item, STANDING_ALONE))
+    assert set(STANDING_ALONE) - set(known) <= {2318, 2319, 2902}  # These take enemy drops to discover.
+    for item_id in known:
+        yard.world.mecha.receive(item_id, 1)
+        plan = yard.plan(item_id, preferred_position=spot(0, 12))
+        entity = yard.factory.get(yard.finish(yard.commit(plan)).target_object_id)
+        assert (plan.build_kind, entity.placement.item_id) == ("core", item_id)
+        yard.factory.remove(entity.id)
+
+
+@pytest.mark.parametrize("item_id", [2020, 2040, 2103, 2104, 2106], ids=lambda item_id: ITEMS[item_id].name)
+def test_every_port_on_the_ground_takes_a_belt(yard, item_id):
+    building = put(yard.factory, item_id, 0, 15)
+    yard.world.mecha.receive(BELT, 100)
+    for _ in building.placement.model.belt_ports:
+        yard.build(BELT, **yard.ends(building))
+    assert len(building.links) == len(building.placement.model.belt_ports)
+    with refused("BUILD_CONNECTION_INVALID", retryable=True):
+        yard.plan(BELT, **yard.ends(building))
+
+
+def test_a_pump_stands_on_the_shore_with_its_back_to_the_water(yard):
+    yard.factory.planet.lakes = (Disc(grid.position(0, 20), 10 * grid.CELL),)
+    yard.world.mecha.receive(PUMP, 1)
+    for north, yaw, saying in ((5, 180, "NeedWater"), (10, 0, "NeedGround")):
+        with refused("BUILD_LOCATION_INVALID", retryable=True, saying=saying):
+            yard.plan(PUMP, preferred_position=spot(0, north), preferred_yaw=yaw)
+    plan = yard.plan(PUMP, preferred_position=spot(0, 10), preferred_yaw=180)
+    pump = yard.factory.part(yard.finish(yard.commit(plan)).target_object_id)
+    assert (plan.build_kind, pump.product_id) == ("core", 1000)
+
+
+def test_stations_keep_their_distance(yard):
+    put(yard.factory, 2103, 0, 15)
+    yard.world.mecha.receive(2103, 1)
+    with refused("BUILD_LOCATION_INVALID", retryable=True, saying="TowerTooClose"):
+        yard.plan(2103, preferred_position=spot(11, 15))
+
+
+def test_an_advanced_miner_is_built_on_its_veins(yard):
+    veins = ore(yard.factory, -10, 0)
+    yard.world.mecha.receive(2316, 1)
+    plan = yard.plan(2316, **yard.on(veins[0]))
+    assert (plan.build_kind, len(plan.planned_resource_node_ids)) == ("resource", 6)
+    assert yard.finish(yard.commit(plan)).succeeded
+
+
+def test_a_spray_coater_comes_first_and_the_belts_then_run_through_it(yard):
+    yard.world.mecha.receive(2313, 2)
+    coater = yard.factory.part(yard.build(2313, preferred_position=spot(0, 10)).target_object_id)
+    with refused("BUILD_LOCATION_INVALID", retryable=True, saying="Collide"):
+        yard.plan(BELT, **free((-3, 11), (3, 11)))
+    yard.build(BELT, **free((0, 6), (0, 14)))
+    yard.build(BELT, **raised((-2, 9, 1), (2, 9, 1)))
+    assert None not in (coater.passing, coater.supply)
+    with refused("BUILD_LOCATION_INVALID", retryable=True, saying="Collide"):
+        yard.plan(2313, preferred_position=spot(0, 14))

@@ -1,8 +1,9 @@
 import pytest
 
-from tests.bridge_fake.actions.build.yard import spot
+from bridge_fake.actions.build.proof import Unproved
+from tests.bridge_fake.actions.build.yard import cell_of, spot
 from tests.bridge_fake.support import Bridge, refused, small_world
-from tests.simgame.planet.sites import BELT, MINER, SMELTER, SORTER, TESLA, at, ore, put
+from tests.simgame.planet.sites import BELT, DEPOT, MINER, SMELTER, SORTER, TESLA, at, ore, put
 
 
 @pytest.mark.parametrize(
@@ -123,3 +124,70 @@ def test_a_sorter_with_another_filter_is_not_proved(yard):
     receipt = yard.commit(yard.plan(SORTER, **yard.ends(*smelters)))
     yard.factory.complete(-1).part.filter_id = 1101
     assert "planned filter" in yard.finish(receipt).message
+
+
+def test_a_commit_keeps_its_site_when_a_better_one_has_become_free(yard):
+    vein = ore(yard.factory, -20, 0)[0]
+    depots = [put(yard.factory, DEPOT, east, -20) for east in (0, 4)]
+    for item_id, arguments in ((SMELTER, {}), (MINER, yard.on(vein)), (BELT, {}), (SORTER, yard.ends(*depots))):
+        best = yard.plan(item_id, **arguments)
+        east, north = cell_of(best.planned_path[-1])
+        blocker = yard.factory.build(at(TESLA, 2, -19.3) if item_id == SORTER else at(TESLA, east, north))
+        plan = yard.plan(item_id, **arguments)
+        assert plan.planned_path != best.planned_path
+        yard.factory.remove(blocker.id)
+        for entity_id in yard.finish(yard.commit(plan)).target_object_ids:
+            yard.factory.remove(entity_id)
+
+
+def test_a_sorter_is_stale_if_something_has_come_into_its_way(yard):
+    plan = yard.plan(SORTER, **yard.ends(*(put(yard.factory, DEPOT, east, 5) for east in (0, 5))))
+    yard.factory.build(at(TESLA, 2.5, 5.8))
+    with refused("STALE_STATE", retryable=True, saying="Collide"):
+        yard.commit(plan)
+
+
+def test_reconciliation_needs_the_prebuilds_built_and_the_links_right(yard):
+    receipt = yard.commit(yard.plan(BELT, preferred_position=spot(0, 5), path_end=spot(1, 5)))
+    yard.world.mecha.position = at(SMELTER, 300, 0).position
+    assert yard.finish(receipt).state == "outcome_unknown"
+    build = yard.plugin.history.find(receipt.action_id)
+    assert build.proved_objects() is None
+    ids = [yard.factory.complete(prebuild_id).id for prebuild_id in (-2, -1)]
+    yard.use_up(BELT)  # What counts is the package as it was at the quarantine.
+    assert build.proved_objects() == ids[::-1]
+    yard.factory.disconnect(ids[0], 1)
+    assert build.proved_objects() is None
+
+
+def test_reconciliation_needs_exactly_one_item_spent_for_each_object(yard):
+    receipt = yard.commit(yard.plan(SMELTER))
+    yard.world.mecha.receive(SMELTER, 1)
+    yard.world.mecha.position = at(SMELTER, 300, 0).position
+    yard.finish(receipt)
+    yard.factory.complete(-1)
+    assert yard.plugin.history.find(receipt.action_id).proved_objects() is None
+
+
+def test_a_fault_can_fail_the_proof_of_a_real_build_which_can_then_be_reconciled(yard):
+    def doubt(kind, prove):
+        raise Unproved(f"The {kind} {prove()} has turned.")
+
+    yard.host.seams.build_proof.hooks.append(doubt)
+    result = yard.build(SMELTER)
+    assert (result.state, result.message) == ("outcome_unknown", "The core [1] has turned.")
+    assert yard.plugin.history.find(result.action_id).proved_objects() == [1]
+
+
+def test_a_sorter_that_lost_an_end_is_not_proved(yard):
+    smelters = [put(yard.factory, SMELTER, east, 5) for east in (0, 4)]
+    receipt = yard.commit(yard.plan(SORTER, **yard.ends(*smelters)))
+    yard.factory.remove(smelters[0].id)
+    assert "does not lead" in yard.finish(receipt).message
+
+
+def test_a_build_fails_when_its_session_ends(yard):
+    receipt = yard.commit(yard.plan(SMELTER))
+    yard.plugin.game.leave()
+    yard.advance(1)
+    assert yard.result(receipt).state == "action_failed"

@@ -7,8 +7,18 @@ from tests.bridge_fake.support import Bridge, small_world
 from tests.simgame.planet.sites import BELT, DEPOT, MINER, OIL_EXTRACTOR, SMELTER, SORTER
 
 
-def spot(east, north):
-    return vector(grid.position(east, north))
+def spot(east, north, level=0):
+    return vector(grid.position(east, north, level))
+
+
+def free(start, end):
+    return {"preferred_position": spot(*start), "path_end": spot(*end)}
+
+
+def raised(start, end):
+    """Each end is (east, north, level)."""
+    levels = {"belt_start_altitude_level": start[2], "belt_end_altitude_level": end[2]}
+    return free(start, end) | levels | {"belt_path_mode": "native_elevated_grid"}
 
 
 def cell_of(position):
@@ -16,9 +26,9 @@ def cell_of(position):
 
 
 class Yard(Bridge):
-    def __init__(self):
-        world = small_world()
-        world.research.grant([tech_id for tech_id in TECHS if tech_id < 2000], 0)
+    def __init__(self, world=None, unknown=()):
+        world = world or small_world()
+        world.research.grant([tech_id for tech_id in TECHS if tech_id < 2000 and tech_id not in unknown], 0)
         for item_id in (BELT, SORTER, 2013, DEPOT, MINER, SMELTER, OIL_EXTRACTOR):
             world.mecha.receive(item_id, 20)
         super().__init__(world)
