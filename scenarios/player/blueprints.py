@@ -38,7 +38,7 @@ class Blueprints:
 
     def selection(self, things: Sequence["Thing"]) -> list[t.BlueprintSelectedEntity]:
         """Every entity of these things, as it is now."""
-        entities = [self._player.inspect(object_id) for thing in things for object_id in self._player.find(thing).ids]
+        entities = [self._player.inspect(object_id) for object_id in self._player.ids(things)]
         return [
             t.BlueprintSelectedEntity(
                 object_id=entity.object_id,

@@ -63,15 +63,6 @@ class Governor:
         return self._ask(self._proposal_hash)
 
     def _ask(self, proposal_hash: str | None) -> t.GovernorPlanSnapshot:
-        routine = self._player.routine
-        seen = [routine.call(m.INSPECT_FACTORY_ENTITY, object_id=object_id) for object_id in self._line]
         self._request.validation_baseline_proposal_hash = proposal_hash
-        self._request.source_entities = [
-            t.BlueprintSelectedEntity(
-                object_id=it.object_id,
-                expected_recipe_id=it.recipe_id,
-                expected_endpoint_state_hash=it.endpoint_state_hash,
-            )
-            for it in seen
-        ]
-        return routine.client.call(m.GET_GOVERNOR_PLAN, self._request)
+        self._request.source_entities = self._player.blueprints.selection(self._line)
+        return self._player.routine.client.call(m.GET_GOVERNOR_PLAN, self._request)

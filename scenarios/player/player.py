@@ -58,7 +58,7 @@ class Player:
         return self.routine.call(m.GET_PLAYER_STATE)
 
     def inspect(self, thing: Thing) -> t.FactoryEntitySnapshot:
-        return self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=self.find(thing).id)
+        return self.routine.call(m.INSPECT_FACTORY_ENTITY, object_id=self.ids([thing])[-1])
 
     def find(self, thing: Thing) -> Built:
         if isinstance(thing, int):
