@@ -44,6 +44,7 @@ class Phase(IntEnum):
     DISPATCH = auto()
     STATION_INPUTS = auto()
     SORTERS = auto()
+    SWINGS = auto()
     TANKS = auto()
     BELTS = auto()
     """Cargo moves as this phase begins."""
@@ -53,12 +54,11 @@ class Phase(IntEnum):
     STATION_OUTPUTS = auto()
     UPGRADES = auto()
     MECHA = auto()
-    DRONES = auto()
     BETWEEN_TICKS = auto()
 
     def turn(self, planet_id: int = 0, number: int = 0) -> int:
-        """A place in the order of a tick."""
-        return (self << 36) | (planet_id << 24) | number
+        """A place in the order of a tick. It fits in 30 bits, which Python compares fastest."""
+        return (self << 25) | (planet_id % 100 << 22) | number
 
 
 @dataclass(slots=True, eq=False)

@@ -7,7 +7,7 @@ needs to know what to do when its neighbours change.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from simgame.clock import Actor, Clock, Phase
 from simgame.factory.belt import Belt, Belts
@@ -27,6 +27,7 @@ from simgame.planet.planet import Planet
 from simgame.planet.slots import BELT_SORTER_SLOTS
 from simgame.planet.space import Vec3
 
+_Actor = TypeVar("_Actor", bound=Actor)
 _Part = TypeVar("_Part", bound=Part)
 _INDEX_CUBE_METRES = 12
 
@@ -65,6 +66,7 @@ class Factory:
         self._devices: dict[int, Entity] = {}
         self._nearby: Nearby[Entity] = Nearby(_INDEX_CUBE_METRES)
         self._actors: list[Actor] = []
+        self._shared: dict[tuple[Phase, int], Actor] = {}
         self.in_edit = False
         for entity in objects:
             self._file(entity)
@@ -204,6 +206,13 @@ class Factory:
         self._actors.append(actor)
         self.clock.enrol(actor, phase.turn(self.planet.id, number))
 
+    def shared(self, phase: Phase, number: int, make: Callable[[], _Actor]) -> _Actor:
+        """The actor that serves several parts from this place in the order, made when the first of them asks."""
+        if (phase, number) not in self._shared:
+            self._shared[phase, number] = actor = make()
+            self.enrol(actor, phase, number)
+        return cast(_Actor, self._shared[phase, number])
+
     def _object(self, object_id: int) -> Entity:
         return (self.entities if object_id > 0 else self.prebuilds)[object_id]
 
@@ -236,6 +245,7 @@ class Factory:
         for actor in self._actors:
             self.clock.dismiss(actor)
         self._actors.clear()
+        self._shared.clear()
         self.belts.wire()
         self.power.wire()
         # Sorters come last, because they ask their neighbours for a way in and out.

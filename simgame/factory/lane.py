@@ -108,39 +108,46 @@ class Tap:
     For taking, `cell` is the first cell of the window. For putting, it is the front that the new cargo should have.
     """
 
-    __slots__ = ("actor", "cell", "lag", "lane", "most_cargo", "wanted")
+    __slots__ = ("actor", "cell", "lag", "lane", "most_cargo", "places_ahead", "wanted")
 
     def __init__(self, lane: Lane, cell: int, actor: Actor) -> None:
         self.lane, self.actor = lane, actor
         self.cell = min(max(cell, CARGO_CELLS - 1), lane.end)
         self.lag = int(actor.order < Phase.BELTS.turn())
         """1 if the actor's turn comes before the belts move."""
+        self.places_ahead = (lane.end - self.cell) // CARGO_CELLS
+        """How many can queue ahead of a cargo without keeping it from the spot."""
         self.wanted: Set[int] = ANYTHING
         # A loop keeps one place free for its own cargo to come round in; filled up, it would stand for good.
         self.most_cargo = (lane.end + 1) // CARGO_CELLS - (lane.in_loop and self.cell >= CARGO_CELLS)
 
     def peek(self, now: int, wanted: Set[int] = ANYTHING) -> Cargo | None:
         """What `take` would give."""
-        index = self._find(now, wanted)
-        return None if index < 0 else self.lane.cargo[index]
+        lane = self.lane
+        index = self._find(now, lane.speed * (now - self.lag) - lane.origin, wanted)
+        return None if index < 0 else lane.cargo[index]
 
     def take(self, now: int, wanted: Set[int] = ANYTHING) -> Cargo | None:
         """Remove the rearmost cargo that touches the window, if it is wanted."""
-        index = self._find(now, wanted)
-        return None if index < 0 else self._remove(now, index)
+        lane = self.lane
+        shift = lane.speed * (now - self.lag) - lane.origin
+        index = self._find(now, shift, wanted)
+        return None if index < 0 else self._remove(shift, index)
 
     def take_and_watch(self, now: int) -> Cargo:
-        """Remove what `peek` has just shown, and arrange to be woken for the next cargo."""
-        cargo = self._remove(now, self._find(now, ANYTHING))
-        if self._find(now, ANYTHING) >= 0:
-            self.lane.clock.wake(self.actor)
+        """At the end of a lane: remove what `peek` has just shown, and arrange to be woken for the next cargo."""
+        lane = self.lane
+        shift, last = lane.speed * (now - self.lag) - lane.origin, len(lane.fronts) - 1
+        cargo = self._remove(shift, last)
+        self._await_cargo(now, shift, ANYTHING, last, hidden=False)
         return cargo
 
     def watch(self, now: int) -> int:
         """The index of the cargo in the window, or -1. Either way, arrange to be woken when another comes."""
-        index = self._find(now, ANYTHING)
+        shift = self.lane.speed * (now - self.lag) - self.lane.origin
+        index = self._find(now, shift, ANYTHING)
         if index >= 0:
-            self._await_cargo(now, ANYTHING, index, hidden=True)
+            self._await_cargo(now, shift, ANYTHING, index, hidden=True)
         return index
 
     def put(self, now: int, cargo: Cargo) -> int:
@@ -152,12 +159,13 @@ class Tap:
             lane.blocked[self] = lane.removals + 1
             return 0
         queue_start = lane.end - CARGO_CELLS * (count - 1)
-        index = bisect_left(fronts, cell - shift)
-        if queue_start + CARGO_CELLS * index < cell:
-            index = -((queue_start - cell) // CARGO_CELLS)
+        first_in_reach = count - 1 - self.places_ahead
+        index = bisect_left(fronts, cell - shift, first_in_reach if first_in_reach > 0 else 0)
         front = cell
         if index < count:
-            ahead = min(fronts[index] + shift, queue_start + CARGO_CELLS * index)
+            ahead = fronts[index] + shift
+            if ahead > queue_start + CARGO_CELLS * index:
+                ahead = queue_start + CARGO_CELLS * index
             if ahead - CARGO_CELLS < cell:
                 front = ahead - CARGO_CELLS
                 if front <= cell - WINDOW_CELLS or (index and fronts[index - 1] + shift >= front):
@@ -177,7 +185,8 @@ class Tap:
         fronts.insert(index, front - shift)
         lane.cargo.insert(index, cargo)
         lane.kinds.add(cargo[0])
-        lane.blocked.pop(self, None)
+        if self in lane.blocked:
+            del lane.blocked[self]
         if lane.hungry:
             self._announce(now, cargo[0], front, front - CARGO_CELLS * pushed)
         return cargo[1]
@@ -190,14 +199,12 @@ class Tap:
             self._await_passing(now, 0, self.cell, lane.end - CARGO_CELLS * (len(lane.fronts) - 1))
         return count
 
-    def _find(self, now: int, wanted: Set[int]) -> int:
+    def _find(self, now: int, shift: int, wanted: Set[int]) -> int:
         lane, cell = self.lane, self.cell
-        fronts, cargo, shift = lane.fronts, lane.cargo, lane.speed * (now - self.lag) - lane.origin
+        fronts, cargo = lane.fronts, lane.cargo
         count = len(fronts)
-        first_in_reach = count - 1 - (lane.end - cell) // CARGO_CELLS
-        index = bisect_left(fronts, cell - shift)
-        if index < first_in_reach:
-            index = first_in_reach
+        first_in_reach = count - 1 - self.places_ahead
+        index = bisect_left(fronts, cell - shift, first_in_reach if first_in_reach > 0 else 0)
         hidden = False
         if index < count and (
             fronts[index] + shift <= cell + _IN_SIGHT
@@ -206,28 +213,29 @@ class Tap:
             if cargo[index][0] in wanted:
                 return index
             hidden = index + 1 < count and cargo[index + 1][0] in wanted
-        self._await_cargo(now, wanted, index, hidden)
+        self._await_cargo(now, shift, wanted, index, hidden)
         return -1
 
-    def _remove(self, now: int, index: int) -> Cargo:
+    def _remove(self, shift: int, index: int) -> Cargo:
         lane = self.lane
-        fronts, shift = lane.fronts, lane.speed * (now - self.lag) - lane.origin
+        fronts = lane.fronts
         front = fronts[index] + shift
         place_in_queue = lane.end - CARGO_CELLS * (len(fronts) - 1 - index)
         if front > place_in_queue:
             front = place_in_queue
             lane.queue_up(index, front - shift)
         del fronts[index]
-        lane.hungry.pop(self, None)
+        if self in lane.hungry:
+            del lane.hungry[self]
         lane.removals = removals = lane.removals + 1
         if lane.blocked:
-            tail = front - CARGO_CELLS
-            for tap in [tap for tap, enough in lane.blocked.items() if removals >= enough or tap.cell > tail]:
-                del lane.blocked[tap]
-                lane.clock.wake(tap.actor)
+            for tap, enough in list(lane.blocked.items()):
+                if removals >= enough or tap.cell > front - CARGO_CELLS:
+                    del lane.blocked[tap]
+                    lane.clock.wake(tap.actor)
         return lane.cargo.pop(index)
 
-    def _await_cargo(self, now: int, wanted: Set[int], index: int, hidden: bool) -> None:
+    def _await_cargo(self, now: int, shift: int, wanted: Set[int], index: int, hidden: bool) -> None:
         """Sleep until a wanted cargo from behind number `index` can be here, or a `hidden` one ahead can show."""
         lane = self.lane
         self.wanted = wanted
@@ -238,12 +246,11 @@ class Tap:
         while coming >= 0 and cargo[coming][0] not in wanted:
             coming -= 1
         if coming >= 0:
-            in_the_way = len(cargo) - 1 - coming - (lane.end - self.cell) // CARGO_CELLS
+            in_the_way = len(cargo) - 1 - coming - self.places_ahead
             if in_the_way > 0:
                 lane.blocked[self] = lane.removals + in_the_way
             else:
-                front = lane.fronts[coming] + lane.speed * (now - self.lag) - lane.origin
-                lane.clock.wake_at(self.actor, now - (front - self.cell) // lane.speed)
+                lane.clock.wake_at(self.actor, now - (lane.fronts[coming] + shift - self.cell) // lane.speed)
         if hidden:
             lane.blocked[self] = lane.removals + 1
 

@@ -102,9 +102,9 @@ class Network(Actor):
             self.clock.wake(self)
 
     def add_demand(self, joules_per_tick: int) -> None:
-        """For a node. A consumer uses `draw`."""
-        if joules_per_tick:
-            self.demand += joules_per_tick
+        """From the next tick on."""
+        self.demand += joules_per_tick
+        if self.demand > self.calm and self.due == NEVER and joules_per_tick:
             self.clock.wake(self)
 
     def balance(self) -> Balance:
@@ -163,11 +163,8 @@ class Consumer(Actor, Part):
             factory.enrol(self, phase, entity.component_id)
 
     def draw(self, joules_per_tick: int) -> None:
-        network = self.network
-        network.demand += joules_per_tick - self.demand
+        self.network.add_demand(joules_per_tick - self.demand)
         self.demand = joules_per_tick
-        if network.demand > network.calm and network.due == NEVER:
-            self.clock.wake_at(network, self.clock.now + 1)
 
     def set_busy(self, busy: bool) -> None:
         demand = self.work_demand if busy else self.idle_demand

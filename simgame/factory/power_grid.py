@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import dist
 from typing import TYPE_CHECKING
 
-from simgame.clock import Actor, Phase
+from simgame.clock import Phase
 from simgame.factory.entity import Entity
 from simgame.factory.generator import PowerNode
 from simgame.factory.nearby import Nearby
@@ -33,8 +33,6 @@ class PowerGrid:
         """The network id of every node, and of every covered consumer, by entity id."""
         self.networks: dict[int, Network] = {}
         """By ascending id, without network 0."""
-        self.sun: Actor | None = None
-        """Set by the first solar panel."""
         self._uncovered = Network(0)
         self._nodes_changed = False
         self._new_consumers: list[Entity] = []
@@ -67,7 +65,7 @@ class PowerGrid:
         self._nodes_changed, self._new_consumers = False, []
 
     def wire(self) -> None:
-        self._uncovered, self.sun = Network(0), None
+        self._uncovered = Network(0)
         self.networks = {network_id: Network(network_id) for network_id in sorted(set(self.membership.values()))}
         for network in self.networks.values():
             self._factory.enrol(network, Phase.POWER, network.id)

@@ -27,11 +27,7 @@ class SolarPanel(Generator):
         Generator.wire(self, entity, factory)
         self.up = unit(entity.placement.position)
         self.peak = self.building.gen_j_per_tick * factory.planet.luminosity
-        sun = factory.power.sun
-        if not isinstance(sun, Sun):
-            sun = factory.power.sun = Sun([])
-            factory.enrol(sun, Phase.SUN, 0)
-        sun.panels.append(self)
+        factory.shared(Phase.SUN, 0, lambda: Sun([])).panels.append(self)
         self.shine(sun_direction(factory.clock.now))
 
     def shine(self, sun: Vec3) -> None:

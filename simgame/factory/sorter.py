@@ -1,21 +1,23 @@
 """Sorters: pick, swing out, deliver, swing back.
 
-A swing waits for a reading of the work clock. A sorter that cannot pick or deliver sleeps until its source or target
-wakes it. One that feeds a machine looks only every tenth powered tick while the machine needs nothing; it sleeps
-through those naps, and works out where in a nap it is when a need wakes it.
+A sorter sleeps through a swing, which ends at a reading of the work clock; `Swings` watches that for a whole network.
+One that cannot pick or deliver sleeps until its source or target wakes it. One that feeds a machine looks only every
+tenth powered tick while the machine needs nothing. It sleeps through those naps, and works out where in a nap it is
+when a need wakes it.
 """
 
+from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING, Self
 
-from simgame.clock import Phase
+from simgame.clock import Actor, Phase
 from simgame.factory.belt import Belt
 from simgame.factory.entity import Entity
 from simgame.factory.machine import TIME_PER_TICK, Machine
 from simgame.factory.part import Put, Take
-from simgame.factory.power import Consumer, WorkClock
+from simgame.factory.power import Consumer, Network
 from simgame.inventory import Cargo, share
 from simgame.planet.placement import Placement
 from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
@@ -67,9 +69,9 @@ class Sorter(Consumer):
     pile: int = wiring()
     """The least that it piles into one cargo, if it has that much; 0 when the target is not a belt."""
     swingless: bool = wiring()
-    work: WorkClock = wiring()
+    swings: "Swings" = wiring()
     mark: int = wiring()
-    """The reading that `time` goes with in a swing, or the powered tick that `nap` goes with."""
+    """The work clock's reading at which its swing ends, or the powered tick that `nap` goes with."""
     dozing: bool = wiring()
 
     @classmethod
@@ -83,10 +85,8 @@ class Sorter(Consumer):
         self.leg_time = placement.building.sorter_stt * placement.span
         self.most_picks = upgrades.pile_sorter_input_stack if piles else 1
         self.swingless = piles and bool(upgrades.pile_sorter_bidirectional)
-        self.work = self.network.shared_clock(TIME_PER_TICK)
-        self.mark, self.dozing = 0, False
-        if self.stage in (SENDING, RETURNING):
-            self.draw(self.work_demand)
+        self.swings = factory.shared(Phase.SWINGS, self.network.id, lambda: Swings(self.network))
+        self.mark, self.dozing, self.machine = 0, False, None
 
         self.source_id, self.target_id = (
             entity.links[slot].other_id if slot in entity.links else 0 for slot in (INPUT_SLOT, OUTPUT_SLOT)
@@ -100,110 +100,77 @@ class Sorter(Consumer):
             self.machine = target if isinstance(target, Machine) else None
             self.wanted = target.accepts() & {self.filter_id} if self.filter_id else target.accepts()
             self.pile = isinstance(target, Belt) * (upgrades.pile_sorter_output_stack if piles else 1)
+            if self.stage in (SENDING, RETURNING):
+                self.time = min(self.time, self.leg_time - 1)  # An upgrade may have rounded it up.
+                self.swings.begin(self, self.stage, self.clock.now)
 
     def contents(self) -> list[Cargo]:
         return [(self.item_id, self.count, self.inc)] if self.count else []
 
     def settle(self) -> None:
         if self.connected and self.stage in (SENDING, RETURNING):
-            reading = self.work.reading(self.clock.now)
-            self.time += reading - self.mark
-            self.mark = reading
+            self.time = self.leg_time - (self.mark - self.swings.work.reading(self.clock.now))
         elif self.dozing:
             self._doze_through(self.clock.now)
 
     def act(self, now: int) -> None:
-        if not self.connected:
+        stage, machine = self.stage, self.machine
+        if stage is SENDING or stage is RETURNING or not self.connected:
             return
-        stage = self.stage
         if not self.network.on:
-            self.settle()
             self.park()
-        elif stage is PICKING:
-            self._pick(now)
-        elif stage is INSERTING:
-            self._deliver(now)
-        else:
-            self._swing(now)
-
-    def _pick(self, now: int) -> None:
-        machine = self.machine
-        if machine is None or self._looks(machine, now):
-            wanted = self.wanted if machine is None else machine.needs
-            if self.count:
-                wanted = wanted & self.wanted & {self.item_id}
-            elif machine and self.filter_id:
-                wanted = wanted & self.wanted
-            if cargo := self.take(now, wanted):
-                self.item_id = cargo[0]
-                self.count += cargo[1]
-                self.inc += cargo[2]
-                self.picks += 1
-                self.time = 0
-            elif machine:
+        elif machine is None or self._looks(machine, now):
+            done = self._pick(now) if stage is PICKING else self._deliver(now)
+            if machine and not done:
                 machine.awaiting_needs[self] = None
+        elif stage is PICKING and self.count:
+            self._leave_if_ready(now)
+
+    def _pick(self, now: int) -> bool:
+        wanted = self.wanted
+        if self.machine:
+            wanted = self.machine.needs & wanted if self.filter_id else self.machine.needs
+        cargo = self.take(now, wanted & {self.item_id} if self.count else wanted)
+        if cargo:
+            self.item_id = cargo[0]
+            self.count += cargo[1]
+            self.inc += cargo[2]
+            self.picks += 1
+            self.time = 0
+        if self.count:
+            self._leave_if_ready(now)
+        return cargo is not None
+
+    def _leave_if_ready(self, now: int) -> None:
         if self.swingless:
             self._pass_on(now)
-        elif self.count:
+        elif self.picks >= self.most_picks or self.time >= PATIENCE:
+            self.time, self.dozing = 0, False
+            self.swings.begin(self, SENDING, now)
+        else:
             self.time += TIME_PER_TICK
-            if self.picks >= self.most_picks or self.time > PATIENCE:
-                self.time = 0
-                self._set_off(SENDING, now)
-            else:
-                self.clock.wake(self)
+            self.clock.wake(self)
 
-    def _deliver(self, now: int) -> None:
-        machine = self.machine
-        if machine and not self._looks(machine, now):
-            return
+    def _deliver(self, now: int) -> bool:
         if not self._hand_over(now):
-            if machine:
-                machine.awaiting_needs[self] = None
-        elif self.count:
+            return False
+        if self.count:
             self.clock.wake(self)
         else:
-            self._set_off(RETURNING, now)
-
-    def _swing(self, now: int) -> None:
-        work = self.work
-        reading = work.base + work.rate * now
-        self.time += reading - self.mark
-        self.mark = reading
-        left = self.leg_time - self.time
-        if left > 0:
-            self.clock.wake_at(self, now - (-left // TIME_PER_TICK))
-            return
-        if self.stage is SENDING:
-            self.stage, self.time = INSERTING, -left
-        else:
-            self.stage, self.time = PICKING, 0
-        self.draw(self.idle_demand)
-        machine = self.machine
-        if machine is None or machine.needs or self.count:
-            self.clock.wake_at(self, now + 1)
-        else:
-            self._doze(machine, now)
-
-    def _set_off(self, stage: Stage, now: int) -> None:
-        work = self.work
-        self.stage, self.dozing = stage, False
-        self.time += work.rate
-        self.mark = work.base + work.rate * now
-        self.draw(self.work_demand)
-        if self.machine:
-            self.machine.awaiting_needs.pop(self, None)
-        self.clock.wake_at(self, now - (self.time - self.leg_time) // TIME_PER_TICK)
+            self.swings.begin(self, RETURNING, now)
+        return True
 
     def _pass_on(self, now: int) -> None:
         """A fully upgraded pile sorter delivers in the tick in which it picks, and swings only to wait with a load."""
+        self._hand_over(now)
         if self.count:
-            self._hand_over(now)
-            if self.count:
-                self.stage = INSERTING
-            self.clock.wake(self)
+            self.stage = INSERTING
+        self.clock.wake(self)
 
     def _hand_over(self, now: int) -> bool:
-        count = min(self.count, max(self.count // self.picks, self.pile)) if self.pile else self.count
+        count = self.count
+        if count > 1 and self.pile:
+            count = min(count, max(count // self.picks, self.pile))
         inc = self.inc and share(self.inc, self.count, count)
         delivered = self.put(now, (self.item_id, count, inc))
         if delivered == self.count:
@@ -222,12 +189,12 @@ class Sorter(Consumer):
             self.dozing = False
             return True
         self.nap = (self.nap - 1) % NAP_TICKS
-        self._doze(machine, now)
+        self.doze(machine, now)
         if machine.needs:
             self.clock.wake_at(self, now + 1 + self.nap)
         return False
 
-    def _doze(self, machine: Machine, now: int) -> None:
+    def doze(self, machine: Machine, now: int) -> None:
         machine.awaiting_needs[self] = None
         self.dozing, self.mark = True, self.network.powered_ticks.reading(now)
 
@@ -235,3 +202,59 @@ class Sorter(Consumer):
         reading = self.network.powered_ticks.reading(tick)
         self.nap = (self.nap - (reading - self.mark)) % NAP_TICKS
         self.mark = reading
+
+
+class Swings(Actor):
+    """The swinging sorters of one network. They are most of a factory's events, so it ends their swings in bulk."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.work = network.shared_clock(TIME_PER_TICK)
+        self._ending: defaultdict[int, list[Sorter]] = defaultdict(list)
+        """By the tick in which each swing would end at full power."""
+        self._stalled: list[Sorter] = []
+
+    def begin(self, sorter: Sorter, stage: Stage, now: int) -> None:
+        """With this tick's step, of which a newly wired network has none."""
+        work, network = self.work, self.network
+        sorter.stage = stage
+        left = sorter.leg_time - sorter.time - work.rate
+        sorter.mark = work.base + work.rate * now + left
+        tick = now - (-left // TIME_PER_TICK)
+        self._ending[tick].append(sorter)
+        if tick < self.due:
+            self.clock.wake_at(self, tick)
+        sorter.demand = sorter.work_demand
+        network.add_demand(sorter.work_demand - sorter.idle_demand)
+
+    def act(self, now: int) -> None:
+        sorters, ending = self._ending.pop(now, []), self._ending
+        if not self.network.on:
+            self._stalled += sorters
+            self.network.parked[self] = None
+        elif self._stalled:
+            self._end(self._stalled + sorters, now)
+            self._stalled = []
+        else:
+            self._end(sorters, now)
+        if ending:
+            self.clock.wake_at(self, now + 1 if now + 1 in ending else min(ending))
+
+    def _end(self, sorters: list[Sorter], now: int) -> None:
+        reading, wake_at, relief = self.work.reading(now), self.clock.wake_at, 0
+        for sorter in sorters:
+            left = sorter.mark - reading
+            if left > 0:
+                self._ending[now - (-left // TIME_PER_TICK)].append(sorter)
+                continue
+            relief += sorter.demand - sorter.idle_demand
+            sorter.demand = sorter.idle_demand
+            if sorter.stage is SENDING:
+                sorter.stage, sorter.time = INSERTING, -left
+            else:
+                sorter.stage, sorter.time = PICKING, 0
+            if sorter.machine is None or sorter.machine.needs:
+                wake_at(sorter, now + 1)
+            else:
+                sorter.doze(sorter.machine, now)
+        self.network.add_demand(-relief)
