@@ -87,10 +87,12 @@ def read_response(body: bytes, result: type[Model]) -> BridgeResponseEnvelope[Mo
 
 
 @cache
-def _holds_decimals(kind: Scalar | type[WireModel]) -> bool:
-    if isinstance(kind, Scalar):
-        return kind is Scalar.DECIMAL
-    return any(_holds_decimals(member.kind) for member in members(kind))
+def _holds_decimals(model: type[WireModel]) -> bool:
+    kinds: list[Scalar | type[WireModel]] = [model]
+    for kind in kinds:
+        if not isinstance(kind, Scalar):
+            kinds += {member.kind for member in members(kind)}.difference(kinds)
+    return Scalar.DECIMAL in kinds
 
 
 @cache
