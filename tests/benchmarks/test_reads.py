@@ -1,7 +1,7 @@
 """The cost of the large listings, from request frames to reply frames, against only writing the same JSON."""
 
 import json
-from itertools import count, pairwise
+from itertools import pairwise
 
 import msgspec
 import pytest
@@ -65,10 +65,11 @@ class TestEntities:
         def listing():
             with SocketFake(world=factory) as fake:
                 client, request = fake.client(), types.ListFactoryEntitiesRequest(limit=100)
-                for number in count(1):
+                read = 0
+                while request.cursor or not read:
                     request.cursor = client.call(methods.LIST_FACTORY_ENTITIES, request).next_cursor
-                    if not request.cursor:
-                        return number
+                    read += 1
+            return read
 
         assert benchmark.pedantic(listing, rounds=3) == 67
 

@@ -67,6 +67,21 @@ def test_steps_do_what_they_say(steps):
     holds(WORLD + steps)
 
 
+def test_a_lab_is_set_to_a_recipe_and_then_to_research():
+    holds("""
+        world:
+          techs: [1001, 1002]
+          buildings: [{name: lab, item: matrix-lab, at: [6, 0]}]
+        steps:
+        - configure: {machine: lab, recipe: electromagnetic-matrix}
+          expect: {targetItemId: 9}
+        - select_research: 1101
+        - configure: {machine: lab, research: 1101}
+        - inspect: lab
+          expect: {recipeId: 0, buffers: {length: 6}}
+    """)
+
+
 @pytest.mark.parametrize(
     ("steps", "saying"),
     [
@@ -74,6 +89,11 @@ def test_steps_do_what_they_say(steps):
         ("- grids: {depot: box, closed: 0, locked: false}", "exactly one of"),
         ("- fleet: {station: box, item: logistics-drone, count: 1}", "is not a station"),
         (HUB + "- station_output: {station: hub, item: coal, onto: box}", "not joined"),
+        (
+            HUB + "- belt: {name: lane, from: hub, to: [-12, 12]}\n"
+            "- station_output: {station: hub, item: coal, onto: lane}",
+            "no slot for",
+        ),
     ],
 )
 def test_a_step_that_makes_no_sense_is_explained(steps, saying):
