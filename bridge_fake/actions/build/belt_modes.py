@@ -15,10 +15,6 @@ def check_belt_mode(request: PrepareBuildRequest) -> None:
         raise invalid(token)
 
 
-def are_raised_levels(start: int | None, end: int | None) -> bool:
-    return start in _LEVELS and end in _LEVELS and bool(start or end)
-
-
 def _problem(request: PrepareBuildRequest) -> str | None:
     if request.belt_path_mode == BeltPathMode.NATIVE_ELEVATED_GRID:
         return _elevation_problem(request)
@@ -60,6 +56,6 @@ def _elevation_problem(request: PrepareBuildRequest) -> str | None:
         return "belt_elevation_requires_explicit_free_endpoints"
     if has_source and (start or 0) < 1:
         return "belt_elevation_source_cover_requires_raised_start"
-    if not are_raised_levels(start, end):
+    if start not in _LEVELS or end not in _LEVELS or not (start or end):
         return "belt_elevation_levels_unsupported"
     return None

@@ -1,10 +1,8 @@
 """Which arguments the two belt previews need. They are checked first of all, even at the main menu."""
 
-import re
 from itertools import pairwise
 
-from bridge_fake.actions.build.belt_modes import are_raised_levels
-from bridge_fake.actions.build.belts import LONGEST_SPAN, SHORTEST_SPAN
+from bridge_fake.actions.build.belts import LONGEST_SPAN
 from bridge_fake.actions.build.sorters import BASIC_SORTERS
 from bridge_fake.core.refusal import invalid
 from bridge_fake.protocol.codec import is_blank
@@ -14,20 +12,19 @@ from bridge_fake.protocol.types import (
     BeltRouteSegment,
     PlannedBeltEndpointBinding,
     PrepareBuildRequest,
-    Vector3Snapshot,
 )
 from bridge_fake.protocol.vocabulary import BeltPathMode
 from bridge_fake.reads.common import point
+from bridge_fake.reads.geometry import has_valid_chord, is_geometry_hash, is_valid_point, is_valid_segment, same_point
 from simgame.planet.slots import ANY_SORTER_SLOT
-from simgame.planet.space import Vec3, distance, length
+from simgame.planet.space import distance
 from simgame.planet.spans import BASIC_BELT
 
 MOST_SEGMENTS, LONGEST_ROUTE = 12, 240.0
 _ITEM_IDS = range(1, 32_768)
 _ROUTE_OBJECT_IDS, _ENDPOINT_OBJECT_IDS = range(1, 65_536), range(1, 131_073)
 _SLOTS, _QUARTER_TURNS = range(ANY_SORTER_SLOT, 16), range(4)
-_LONGEST_HASH, _FARTHEST = 256, 10_000
-_SAME_POINT = 0.001
+_LONGEST_HASH = 256
 
 
 def check_preview_arguments(request: PrepareBuildRequest) -> None:
@@ -38,10 +35,6 @@ def check_preview_arguments(request: PrepareBuildRequest) -> None:
         raise invalid("belt_route_preview_request_required")
     if request.belt_endpoint_preview and (problem := _endpoint_problem(request, request.belt_endpoint_preview)):
         raise invalid(f"belt_endpoint_preview_{problem}")
-
-
-def same_point(a: Vec3, b: Vec3) -> bool:
-    return all(abs(mine - its) <= _SAME_POINT for mine, its in zip(a, b, strict=True))
 
 
 def _route_problem(request: PrepareBuildRequest, route: BeltRoutePreviewRequest) -> str | None:
@@ -55,7 +48,7 @@ def _route_problem(request: PrepareBuildRequest, route: BeltRoutePreviewRequest)
     if dict(request) != dict(bare) or not _is_hash(request.expected_player_state_hash):
         return "requires_explicit_read_only_request"
     if not (
-        re.fullmatch("[0-9A-Fa-f]{64}", route.expected_factory_geometry_hash or "")
+        is_geometry_hash(route.expected_factory_geometry_hash)
         and _are_sorters(route.filter_item_id, route.source_sorter_item_id, route.destination_sorter_item_id)
         and all(_is_binding(binding, _ROUTE_OBJECT_IDS) for binding in (route.source, route.destination))
         and route.source.existing_object_id != route.destination.existing_object_id
@@ -64,9 +57,9 @@ def _route_problem(request: PrepareBuildRequest, route: BeltRoutePreviewRequest)
     if not 1 <= len(route.segments or ()) <= MOST_SEGMENTS:
         return "segment_limit"
     for before, segment in pairwise([None, *route.segments]):
-        if not (segment and _is_segment(segment)):
+        if not (segment and is_valid_segment(segment)):
             return "segment_invalid"
-        if not SHORTEST_SPAN <= _chord(segment) <= LONGEST_SPAN:
+        if not has_valid_chord(segment):
             return "native_span_limit"
         if before and not (
             same_point(point(before.end), point(segment.start))
@@ -92,7 +85,7 @@ def _endpoint_problem(request: PrepareBuildRequest, preview: BeltEndpointPreview
         and not any((*hashes, request.initial_sorter_filter_item_id))
     ):
         return "requires_explicit_free_new_2001_span"
-    if not (_is_point(start) and _is_point(end)):
+    if not (is_valid_point(start) and is_valid_point(end)):
         return "coordinates_invalid"
     if not _is_hash(request.expected_player_state_hash):
         return "requires_fresh_player_hash"
@@ -116,10 +109,6 @@ def _is_hash(text: str) -> bool:
     return not is_blank(text) and len(text) <= _LONGEST_HASH
 
 
-def _is_point(position: Vector3Snapshot | None) -> bool:
-    return bool(position and all(abs(axis) <= _FARTHEST for axis in point(position)) and length(point(position)) >= 1)
-
-
 def _is_binding(binding: PlannedBeltEndpointBinding | None, object_ids: range) -> bool:
     return (
         binding is not None
@@ -129,15 +118,6 @@ def _is_binding(binding: PlannedBeltEndpointBinding | None, object_ids: range) -
         and binding.planned_belt_quarter_turns in _QUARTER_TURNS
         and binding.existing_belt_quarter_turns in (_QUARTER_TURNS if binding.existing_slot == ANY_SORTER_SLOT else [0])
     )
-
-
-def _is_segment(segment: BeltRouteSegment) -> bool:
-    levels = (segment.start_altitude_level, segment.end_altitude_level)
-    if not (_is_point(segment.start) and _is_point(segment.end)):
-        return False
-    if segment.routing_mode == BeltPathMode.NATIVE_ELEVATED_GRID:
-        return are_raised_levels(*levels)
-    return segment.routing_mode == BeltPathMode.NATIVE_GRID and levels == (0, 0)
 
 
 def _chord(segment: BeltRouteSegment) -> float:
