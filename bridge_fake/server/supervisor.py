@@ -65,8 +65,8 @@ class Launch:
     def advance(self, ticks: int) -> None:
         """Jumps ahead a minute at a time, so that the end of the launch can cut a long jump short."""
         with self.supervisor.lock:
-            self.plugin.game.expect_jump(ticks)
             while ticks > 0 and not self.ended:
+                self.plugin.game.expect_jump(ticks)
                 self.plugin.advance(min(ticks, TICKS_PER_MINUTE))
                 ticks -= TICKS_PER_MINUTE
 

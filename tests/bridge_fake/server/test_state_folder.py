@@ -118,7 +118,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(root, monkeypatch)
 
 
 def commit_and_die(game, plan, fatal_event, only_in_writes):
-    """Commits in a forked process, which gets SIGKILL at the nth call or return. Returns how many there were if none."""
+    """Commits in a forked process, which gets SIGKILL at the nth call or return. If it lives, returns their number."""
     reading, writing = os.pipe()
     if not (child := os.fork()):
         seen = 0
