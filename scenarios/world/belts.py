@@ -57,7 +57,7 @@ class BeltSpec(Spec):
         via = [grid.position(*cell) for cell in self.via]
         start = self._start(site)
         end = onto or self._end(site, via[-1] if via else _position(start))
-        loops = not onto and isinstance(self.to, tuple) and self.to == self.start
+        loops = isinstance(self.to, tuple) and self.to == self.start
         if self.level or loops or isinstance(start, Cover) or isinstance(end, Cover):
             layout = self._route(site, start, end, via, loops)
         else:

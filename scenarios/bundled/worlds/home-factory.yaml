@@ -4,7 +4,8 @@ world:
   techs: [gravitational-wave-refraction, mini-fusion-power-generation, information-matrix, crystal-smelting,
           vertical-construction-2]
   # Each of these takes six of every matrix in 3,600 hashes, so the labs' appetite never changes.
-  research: [solar-sail-life-6, logistics-carrier-capacity-5, logistics-carrier-capacity-6, mecha-core-4]
+  research: [solar-sail-life-6, logistics-carrier-capacity-5, logistics-carrier-capacity-6, mecha-core-4,
+             energy-shield-4, kinetic-weapon-damage-4, energy-weapon-damage-4, explosive-weapon-damage-4]
   player:
     at: [-8, 0]
     inventory: {conveyor-belt-mk-i: 300, sorter-mk-i: 50, tesla-tower: 20, arc-smelter: 5, depot-mk-i: 5}
@@ -16,24 +17,33 @@ world:
   # assemblers set the pace; all that feeds them has capacity to spare.
   bus: {at: [0, 0], primed: true}
   lines:
-    # Silicon and titanium come from the outpost.
-    - {name: port, import: [silicon-ore, titanium-ore], vessels: 8, charge_mw: 30,
-       stock: {silicon-ore: 1500, titanium-ore: 1000}}
-    - {store: silicon-ore, count: 3, stack: 4}
-    - {name: silicon, recipe: high-purity-silicon, count: 5}
-    - {store: titanium-ore, count: 2, stack: 4}
-    - {name: titanium, recipe: titanium-ingot, count: 2}
+    # Coal and oil. Refining is for the hydrogen, which drones take to the far end.
+    - {name: coal-mine, mine: coal, count: 3, amount: 100000}
+    - {store: coal, count: 10}
+    - {name: graphite, recipe: energetic-graphite, count: 7}
+    - {name: wells, mine: crude-oil, count: 4, amount: 150000}
+    - {store: crude-oil, stack: 4}
+    - {name: refineries, recipe: plasma-refining, count: 19}
+    - {name: hydrogen-supply, export: hydrogen, item: planetary-logistics-station, drones: 20, stock: {hydrogen: 2000}}
 
-    # Copper and iron, up to processors and turbines.
+    # Ores. Silicon and titanium come from the outpost.
     - {name: copper-mine, mine: copper-ore, count: 2, amount: 100000}
-    - {store: copper-ore, count: 2, stack: 4}
+    - {store: copper-ore, count: 10}
     - {name: copper, recipe: copper-ingot, count: 3}
-    - {recipe: microcrystalline-component, count: 3}
-    - {recipe: crystal-silicon}
     - {name: iron-mine, mine: iron-ore, count: 3, amount: 100000}
-    - {store: iron-ore, count: 3, stack: 4}
+    - {store: iron-ore, count: 10}
+    - {name: port, import: [silicon-ore, titanium-ore], vessels: 8, charge_mw: 30,
+       stock: {silicon-ore: 1800, titanium-ore: 1800}}
+    - {store: silicon-ore, count: 10}
+    - {name: silicon, recipe: high-purity-silicon, count: 5}
+    - {store: titanium-ore, count: 10}
+    - {name: titanium, recipe: titanium-ingot, count: 2}
     - {name: magnets, recipe: magnet, count: 4}
     - {name: iron, recipe: iron-ingot, count: 5}
+
+    # Electronics and motors.
+    - {recipe: microcrystalline-component, count: 3}
+    - {recipe: crystal-silicon}
     - {recipe: circuit-board}
     - {name: processors, recipe: processor, count: 2}
     - {recipe: magnetic-coil, count: 2}
@@ -41,47 +51,44 @@ world:
     - {recipe: gear, count: 2}
     - {recipe: electric-motor, count: 3}
     - {name: turbines, recipe: electromagnetic-turbine, count: 2}
-
-    # Coal, oil and water. Refining is for the hydrogen; the thermal plants burn what oil the chemistry leaves.
-    - {name: coal-mine, mine: coal, count: 3, amount: 100000}
-    - {store: coal, count: 3, stack: 4}
-    - {name: graphite, recipe: energetic-graphite, count: 7}
     - {recipe: super-magnetic-ring}
-    - {name: wells, mine: crude-oil, count: 5, amount: 100000}
-    - {store: crude-oil, stack: 4}
-    - {name: refineries, recipe: plasma-refining, count: 19}
-    - {name: red, recipe: energy-matrix, count: 2}
-    - {name: plastic, recipe: plastic, count: 2}
+
+    # Chemistry.
     - {name: pumps, mine: water, count: 2}
     - {store: water, stack: 4}
-    - {recipe: organic-crystal, count: 2}
     - {name: quarry, mine: stone, count: 2, amount: 100000}
-    - {store: stone, count: 2, stack: 4}
+    - {store: stone, count: 10}
     - {name: acid, recipe: sulfuric-acid}
-    - {name: thermal, burn: refined-oil, count: 24}
     - {name: graphene, recipe: graphene, count: 2}
-
-    # Yellow and purple matrices, and research.
-    - {name: diamonds, recipe: diamond, count: 2}
-    - {recipe: titanium-crystal, count: 2}
-    - {name: yellow, recipe: structure-matrix, count: 2}
+    - {recipe: particle-container}
     - {recipe: carbon-nanotube}
+    - {name: plastic, recipe: plastic, count: 2}
+    - {recipe: organic-crystal, count: 2}
+
+    # The other matrices, and research.
     - {recipe: particle-broadband, count: 3}
     - {name: purple, recipe: information-matrix, count: 3}
+    - {recipe: titanium-crystal, count: 2}
+    - {name: diamonds, recipe: diamond, count: 2}
+    - {name: yellow, recipe: structure-matrix, count: 2}
+    - {name: hydrogen-demand, import: hydrogen, item: planetary-logistics-station, stock: {hydrogen: 2000}}
+    - {name: red, recipe: energy-matrix, count: 2}
     - {name: research, research: true, count: 2}
 
-    # Warpers and fuel rods.
-    - {recipe: particle-container}
-    - {name: deuterium, recipe: deuterium, count: 2}
-    - {recipe: strange-matter}
-    - {name: lenses, recipe: graviton-lens}
-    - {name: warpers, recipe: space-warper}
-    - {name: warper-store, store: space-warper, count: 2, stack: 2}
+    # Fuel rods and warpers.
     - {recipe: steel}
     - {recipe: titanium-alloy}
+    - {name: deuterium, recipe: deuterium, count: 2}
     - {name: rods, recipe: deuteron-fuel-rod}
+    - {recipe: strange-matter}
+    - {name: lenses, recipe: graviton-lens}
     - {name: fusion, burn: deuteron-fuel-rod, count: 3}
-    - {name: rod-store, store: deuteron-fuel-rod, count: 3, stack: 4}
+    - {name: rod-store, store: deuteron-fuel-rod, count: 12}
+    - {name: warpers, recipe: space-warper}
+    - {name: warper-store, store: space-warper, count: 11}
+
+    # These burn the oil that the chemistry leaves, so that it never blocks the refineries.
+    - {name: thermal, burn: refined-oil, count: 24}
 
   planets:
     - id: 102

@@ -76,6 +76,9 @@ class Bus:
                 rows = [*column.gaps, *(row + 1 for row in sorted({*self.lane_rows.values()}))]
                 spots = [grid.position(column.east, row) for row in rows]
                 poles.cover(site, erected, spots, self.consumers[column.east])
+        for index, spec in enumerate(specs):
+            with site.at("lines", index):
+                self._name_belts(spec.name, next(column for column in self.columns if column.index == index))
         if nodes:
             with site.at("bus"):
                 poles.link(site, erected, nodes)
@@ -124,6 +127,14 @@ class Bus:
         self.site.name(spec.name, built)
         for number, entity in enumerate(built, 1) if spec.name else ():
             self.site.name(f"{spec.name}-{number}", [entity])
+
+    def _name_belts(self, name: str | None, column: Column) -> None:
+        """The stretches between the bus and a line's first column, in the order of its recipe."""
+        tracks = {track.flow: track for track in column.tracks}
+        for word, flows in (("in", column.line.inputs), ("out", column.line.outputs)) if name else ():
+            for number, flow in enumerate(flows, 1):
+                belts = [self.belts[flow, east, row] for east, row, _ in self._branch(column, tracks[flow])]
+                self.site.name(f"{name}-{word}" + f"-{number}" * (number > 1), belts)
 
     def _add_deposit(self, spec: LineSpec, ore: int, east: int, row: int) -> None:
         behind = grid.position(east - DEPOSIT_BEHIND, row)
@@ -178,9 +189,13 @@ class Bus:
         head = self.belts[flow, self._span(flow).start, self.lane_rows[flow]]
         from_station = isinstance(self.site.entities(flow.outside, "from")[0].part, Station)
         belt = BeltSpec.model_construct(
-            item=head.placement.item_id, start=flow.outside, level=level, filter=from_station and flow.item_id
+            item=head.placement.item_id,
+            start=flow.outside,
+            to=grid.cell(head.placement.position),
+            level=level,
+            filter=from_station and flow.item_id,
         )
-        belt.lay(self.site, cover(head, INPUT_SLOT))
+        belt.lay(self.site, onto=cover(head, INPUT_SLOT))
 
     def _serve(self, column: Column) -> None:
         """Joins each building to each of its belts."""
@@ -221,6 +236,6 @@ def _grade(carries: dict[int, float], rate: float, headroom: float, what: str) -
     most = max(carries.values())
     if rate > most:
         raise BadInput(
-            f"{what} carries at most {most:,.0f} a minute, not {rate:,.0f}; divide the work among more lines"
+            f"{what} carries at most {most:,.0f} a minute, not {rate:,.0f}; share it among more buildings or lines"
         )
     return next(item_id for item_id, able in carries.items() if able >= min(most, rate * headroom))

@@ -79,7 +79,7 @@ def columns(index: int, line: Line, west_edge: int, first_row: int) -> tuple[lis
     clear = {side: ceil((max(side * x for x, _ in corners) + _CLEARANCE) / cell) for side in (WEST, EAST)}
     tracks = _tracks(line, model, yaw, clear, cell)
     behind = DEPOSIT_BEHIND + DEPOSIT_RADIUS if line.spec.mine not in (None, CRUDE_OIL) else 0
-    west, east = (max(clear[side] - 1, *(side * track.east for track in tracks)) for side in (WEST, EAST))
+    west, east = (max([clear[side] - 1, *(side * track.east for track in tracks)]) for side in (WEST, EAST))
 
     found = []
     for fold in range(folds):

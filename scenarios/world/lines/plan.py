@@ -13,8 +13,8 @@ from simgame.factory.entity import Entity
 from simgame.factory.station import Station
 from simgame.factory.tank import Tank
 
-STORED_PER_MINUTE = 360
-"""What a store is built to take when no line takes from it."""
+UNKNOWN_RATE = 360
+"""What a belt is built for when neither of its ends sets a pace, as from a station to a store."""
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +32,7 @@ class Flow:
     @property
     def rate(self) -> float:
         rate = min(self.supply, self.demand)
-        return STORED_PER_MINUTE if rate == inf else rate
+        return UNKNOWN_RATE if rate == inf else rate
 
 
 @dataclass(slots=True)
@@ -58,7 +58,7 @@ def plan(site: Site, specs: Sequence[LineSpec]) -> list[Line]:
     for line in reversed(lines):
         line.outputs = {flow: flow.rate if rate == inf else rate for flow, rate in line.outputs.items()}
         if line.spec.store:
-            line.inputs = dict.fromkeys(line.inputs, sum(line.outputs.values()) or STORED_PER_MINUTE)
+            line.inputs = dict.fromkeys(line.inputs, sum(line.outputs.values()) or inf)
         line.outputs = {flow: rate for flow, rate in line.outputs.items() if rate}
         for flow, rate in line.inputs.items():
             flow.demand += rate

@@ -43,6 +43,7 @@ _ONLY_WITH = {
 }
 _MINER_KINDS = {CRUDE_OIL: Kind.OIL_EXTRACTOR, WATER: Kind.WATER_PUMP}
 _SLOT_MAXIMUM = 2000
+_PRIMED_BATCHES = 2
 
 
 class Job(NamedTuple):
@@ -116,8 +117,8 @@ class LineSpec(Spec):
     def _first_stock(self, job: Job) -> dict[int, int]:
         """Enough to work on until the sorters have caught up."""
         if self.recipe:
-            return {item_id: 2 * count for item_id, count in RECIPES[self.recipe].inputs}
-        return dict.fromkeys(job.takes, 2) if self.burn or self.research else {}
+            return {item_id: _PRIMED_BATCHES * count for item_id, count in RECIPES[self.recipe].inputs}
+        return dict.fromkeys(job.takes, _PRIMED_BATCHES) if self.burn or self.research else {}
 
     def _slots(self, job: Job) -> list[SlotSpec]:
         if strays := self.stock.keys() - {*self.import_, *self.export}:

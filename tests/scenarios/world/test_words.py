@@ -151,8 +151,8 @@ def test_vessels_bring_ore_from_another_planet_to_a_selected_port():
     run = Run(
         """buildings: [{name: port, item: 2104, at: [0, 0], vessels: 1, charge_mw: 30,
         slots: [{item: coal}, {item: titanium-ore, remote: Demand, max: 100}]}],
-        belts: [{name: out, from: port, to: [9, 0], filter: titanium-ore}], planets: [{id: 102, wind: 2,
-        buildings: [{item: 2104, slots: [{item: titanium-ore, remote: supply, count: 200}]}, {name: w, item: 2203}]}]""",
+        belts: [{name: out, from: port, to: [9, 0], filter: titanium-ore}], planets: [{id: 102, wind: 2, buildings: [
+        {item: 2104, slots: [{item: titanium-ore, remote: supply, count: 200}]}, {name: w, item: 2203}]}]""",
         15_000,
     )
     assert run.held("out")[TITANIUM_ORE] + run.held("port")[TITANIUM_ORE] == 200 > run.held("port")[TITANIUM_ORE]
