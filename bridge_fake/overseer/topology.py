@@ -3,7 +3,7 @@
 The walk follows links alone. It never asks whether a sorter has power, or what a belt carries.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -93,7 +93,7 @@ class Topology:
 
 
 class Feeds:
-    """The walks of one factory. They stop, unfinished, once their charge alone would have the read refused."""
+    """The walks of one factory. They go breadth first, and stop once their charge alone would have the read refused."""
 
     def __init__(self, topology: Topology) -> None:
         self._factory, machines = topology.factory, topology.machines
@@ -103,6 +103,7 @@ class Feeds:
             for port, link in dock.entity.links.items()
             if link.is_output and 0 < dock.selectors.get(port, 0) <= len(dock.slots)
         }
+        self._sources = {number: _incoming(entity) for number, entity in self._factory.entities.items()}
         self.charge = Counter(
             factories=1,
             components=sum(map(topology.pool_size, _SCANNED_POOLS))
@@ -119,9 +120,9 @@ class Feeds:
         }
         """By entity id and ingredient."""
         self.of_supply = {
-            berth: self._walk(_incoming(berth.dock.entity), berth.slot.item_id)
+            berth: self._walk(self._sources[berth.dock.entity.id], berth.slot.item_id)
             for berth in topology.berths
-            if Role.SUPPLY in (berth.slot.local, berth.slot.remote) and _incoming(berth.dock.entity)
+            if Role.SUPPLY in (berth.slot.local, berth.slot.remote) and self._sources[berth.dock.entity.id]
         }
         """Only of stations that have an input belt."""
         self.consumers: dict[Berth, list[Machine]] = defaultdict(list)
@@ -131,7 +132,7 @@ class Feeds:
 
     def _pick_ups(self, machine_id: int, item_id: int) -> list[Link]:
         entities = self._factory.entities
-        feeders = [entities[link.other_id] for link in _incoming(entities[machine_id])]
+        feeders = [entities[link.other_id] for link in self._sources[machine_id]]
         return [
             sorter.links[INPUT_SLOT]
             for sorter in sorted(feeders, key=lambda entity: entity.component_id)
@@ -143,16 +144,16 @@ class Feeds:
         for start in starts:
             if self.charge["components"] > DIAGNOSIS["components"]:
                 break
-            queue, seen = deque([start]), {start}
-            while queue:
-                _, object_id, exit_slot = queue.popleft()
+            queue, seen = [start], {start}
+            for _, object_id, exit_slot in queue:
                 entity, berth = entities[object_id], self._outlets.get(object_id)
                 if berth and berth.slot.item_id == item_id:
                     feed.berth = berth
                 if _passes(entity, exit_slot, item_id):
-                    fresh = [link for link in _incoming(entity) if link not in seen]
-                    seen.update(fresh)
-                    queue += fresh
+                    for link in self._sources[object_id]:
+                        if link not in seen:
+                            seen.add(link)
+                            queue.append(link)
                 elif isinstance(entity.part, Machine | Miner):
                     feed.reached.add(object_id)
             self.charge["components"] += len(seen)

@@ -19,23 +19,19 @@ class Tally:
 
     windows: list[Counted] = field(default_factory=list)
     """Since the last tick that no window covered."""
+    at_least: int = 0
+    at_most: int = 0
 
     def add(self, window: Counted) -> None:
         if self.windows and not self.windows[-1].after <= window.after <= self.windows[-1].last:
             self.windows.clear()
         self.windows.append(window)
+        start, end = self.windows[0].after, window.last
+        self.at_least, self.at_most = self._least_rise(start, end), -self._least_rise(end, start)
 
     @property
     def ticks(self) -> int:
         return self.windows[-1].last - self.windows[0].after
-
-    @property
-    def at_least(self) -> int:
-        return self._least_rise(self.windows[0].after, self.windows[-1].last)
-
-    @property
-    def at_most(self) -> int:
-        return -self._least_rise(self.windows[-1].last, self.windows[0].after)
 
     @property
     def per_minute(self) -> float:

@@ -60,7 +60,7 @@ class Step(Spec):
 
     @property
     def verb(self) -> str:
-        return next(name for name in VERBS if name in self.model_fields_set)
+        return next(name for name in self.model_fields_set if name in VERBS)
 
     def play(self, stage: Stage) -> JsonValue:
         """Returns the reply, or raises `Unmet` unless the step ends as it says."""
