@@ -1,9 +1,12 @@
 """The commit of a resume, and what follows it."""
 
+from dataclasses import replace
+
 import pytest
 
 from bridge_fake.core.saves import AUTOSAVE, file_name
 from bridge_fake.lifecycle.journal_file import JOURNAL
+from bridge_fake.lifecycle.tickets import Tickets
 from simgame.save import snapshot
 from tests.bridge_fake.factories import smelting
 from tests.bridge_fake.lifecycle import support as s
@@ -142,6 +145,13 @@ def test_a_world_that_is_not_the_tickets_stays_unowned_and_uses_it_up(mode, edit
     assert game.state().access_restricted
     game.restart()
     assert not game.state().restart_resume_available
+
+
+def test_a_world_on_another_planet_than_the_tickets_is_not_adopted():
+    game = Returning()
+    tickets = Tickets(game.host.disk)
+    tickets.replace(replace(tickets.current, planet_id=102))
+    assert (game.finish(game.accept()).state, game.session.owned) == ("action_failed", False)
 
 
 def test_a_journal_lost_while_loading_disowns_the_world_and_keeps_the_ticket():
