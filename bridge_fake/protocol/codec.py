@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from bridge_fake.protocol.framing import MalformedFrame
 from bridge_fake.protocol.limits import PROTOCOL_VERSION
-from bridge_fake.protocol.model import Scalar, WireModel, members
+from bridge_fake.protocol.model import WireModel
 from bridge_fake.protocol.reading import JsonObject, Model, parse, read_member, read_object
 from bridge_fake.protocol.types import BridgeEnvelopeHeader, BridgeError, BridgeResponseEnvelope
 from bridge_fake.protocol.vocabulary import BridgeMessageType
@@ -35,6 +35,8 @@ __all__ = [
 _HYPHENATED = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _HEX_LIST = r"\{0x[0-9a-f]{1,8}(,0x[0-9a-f]{1,4}){2},\{0x[0-9a-f]{1,2}(,0x[0-9a-f]{1,2}){7}\}\}"
 _GUID = re.compile(rf"{_HYPHENATED}|[0-9a-f]{{32}}|\{{{_HYPHENATED}\}}|\({_HYPHENATED}\)|{_HEX_LIST}", re.IGNORECASE)
+_MARK_OF_DECIMALS = b'"targetRatePerMinute"'
+"""Only the planners' results hold decimals, and each of them has this member."""
 
 
 def is_blank(text: str | None) -> bool:
@@ -75,7 +77,7 @@ def read_response(body: bytes, result: type[Model]) -> BridgeResponseEnvelope[Mo
     """Reads a reply. Raises MalformedFrame if it is not one, or its result is not a `result`."""
     envelope = cast("type[BridgeResponseEnvelope[Model]]", _response_type(result))
     # The slower reader keeps every digit of a decimal, and takes the nulls that the live Plugin can write anywhere.
-    if not _holds_decimals(result):
+    if _MARK_OF_DECIMALS not in body:
         with suppress(ValidationError):
             return envelope.model_validate_json(body, by_name=False, extra="ignore")
     root = parse(body)
@@ -84,15 +86,6 @@ def read_response(body: bytes, result: type[Model]) -> BridgeResponseEnvelope[Mo
         raise MalformedFrame("the reply is empty")
     response.result = read_member(root, "result", result)
     return response
-
-
-@cache
-def _holds_decimals(model: type[WireModel]) -> bool:
-    kinds: list[Scalar | type[WireModel]] = [model]
-    for kind in kinds:
-        if not isinstance(kind, Scalar):
-            kinds += {member.kind for member in members(kind)}.difference(kinds)
-    return Scalar.DECIMAL in kinds
 
 
 @cache
