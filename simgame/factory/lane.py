@@ -37,6 +37,8 @@ MOST_PUSHED_BACK = 287
 
 _IN_SIGHT = WINDOW_CELLS + CARGO_CELLS - 2
 """A cargo touches a window while its front is at most this far past the window's first cell."""
+_PASSED = CARGO_CELLS - WINDOW_CELLS + 1
+"""A cargo has left a free cell for an inserter once its front is this far past the spot."""
 
 
 @dataclass(slots=True, eq=False)
@@ -257,7 +259,9 @@ class Tap:
     def _await_passing(self, now: int, rear: int, rear_front: int, queue_start: int) -> None:
         """Sleep until the solid run that covers the spot has gone by, with ten free cells behind it."""
         lane = self.lane
-        passed = max(self.cell + CARGO_CELLS - WINDOW_CELLS + 1, CARGO_CELLS * (rear + 2) - 1)
+        passed = CARGO_CELLS * (rear + 2) - 1
+        if passed < self.cell + _PASSED:
+            passed = self.cell + _PASSED
         short = passed - (queue_start + CARGO_CELLS * rear)
         if short > 0:
             lane.blocked[self] = lane.removals - (-short // CARGO_CELLS)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from simgame.factory.factory import Factory
 
 BUFFER = 50
+UNDAMPED = 29
+"""With no more than this in its buffer, a miner runs at full speed."""
 OIL_PER_AMOUNT = 0.00004
 """Items a second for each unit of a seep's amount."""
 OIL_LOSS_PER_ITEM = 0.40111667
@@ -46,6 +48,8 @@ class Miner(Consumer):
     """The fraction of a vein's unit that has been mined and not yet taken off."""
 
     kind: Kind = wiring()
+    is_oil: bool = wiring()
+    is_pump: bool = wiring()
     period: int = wiring()
     speed_scale: float = wiring()
     cost_rate: float = wiring()
@@ -64,10 +68,11 @@ class Miner(Consumer):
         self.plug_in(entity, factory, Phase.MINERS)
         building, upgrades = entity.placement.building, factory.research.upgrades
         self.kind, self.period = building.kind, building.miner_period
+        self.is_oil, self.is_pump = self.kind is Kind.OIL_EXTRACTOR, self.kind is Kind.WATER_PUMP
         self.speed_scale, self.cost_rate = upgrades.mining_speed_scale, upgrades.mining_cost_rate
         self.planet, self.statistics = factory.planet, factory.statistics
         self.belt = port_taps(entity, factory, self, outputs=True).get(0)
-        if self.kind is Kind.WATER_PUMP:
+        if self.is_pump:
             self.product_id = self.planet.water_item_id
         elif not self.product_id and self.vein_ids and self.vein_ids[0] in self.planet.veins:
             self.product_id = self.planet.veins[self.vein_ids[0]].item_id
@@ -77,9 +82,9 @@ class Miner(Consumer):
     @property
     def sources(self) -> float:
         """What its speed is multiplied by: the veins that it covers, a seep's flow, or 1 for a pump."""
-        if self.kind is Kind.WATER_PUMP:
+        if self.is_pump:
             return float(self.product_id > 0)
-        if self.kind is Kind.OIL_EXTRACTOR:
+        if self.is_oil:
             veins = self.planet.veins
             return sum(veins[vein_id].amount for vein_id in self.vein_ids if vein_id in veins) * OIL_PER_AMOUNT
         return len(self.vein_ids)
@@ -100,6 +105,7 @@ class Miner(Consumer):
 
     def act(self, now: int) -> None:
         self.settle()
+        pace_before = self.stock > UNDAMPED, len(self.vein_ids)
         if not self.network.on:
             self.park()
             return
@@ -109,25 +115,25 @@ class Miner(Consumer):
             self.statistics.produce(now, self.product_id, 1)
         if self.stock and self.ship(now) and self.time >= self.period:
             self.clock.wake_at(self, now + 1)
-        if not self.stock and not self.vein_ids and self.kind is not Kind.WATER_PUMP:
+        if not self.stock and not self.vein_ids and not self.is_pump:
             self.product_id = 0
-        self._set_pace(now)
+        if self.stock > UNDAMPED or pace_before != (False, len(self.vein_ids)) or self.is_oil:
+            self._set_pace(now)
         full_rate = int(self.work.speed)
         if full_rate and self.time <= self.period:
             self.clock.wake_at(self, now + max(1, -((self.time - self.period) // full_rate)))
 
     def _extract(self) -> bool:
         """Take what one item costs from the vein whose turn it is. False when none is left."""
-        if self.kind is Kind.WATER_PUMP:
+        if self.is_pump:
             return True
         while self.vein_ids:
             self.next_vein %= len(self.vein_ids)
             vein = self.planet.veins.get(self.vein_ids[self.next_vein])
             if vein:
                 self.product_id = vein.item_id
-                is_oil = self.kind is Kind.OIL_EXTRACTOR
-                whole, self.cost = divmod(self.cost + self.cost_rate * (OIL_LOSS_PER_ITEM if is_oil else 1), 1)
-                if whole and not (is_oil and vein.amount <= OIL_FLOOR):
+                whole, self.cost = divmod(self.cost + self.cost_rate * (OIL_LOSS_PER_ITEM if self.is_oil else 1), 1)
+                if whole and not (self.is_oil and vein.amount <= OIL_FLOOR):
                     self.planet.mine(vein.id, int(whole))
             if vein and vein.id in self.planet.veins:
                 self.next_vein += 1

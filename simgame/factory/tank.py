@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from simgame.factory.factory import Factory
 
 FLUIDS = frozenset(item.id for item in ITEMS.values() if item.fluid)
+_ONLY = {0: FLUIDS} | {item_id: frozenset({item_id}) for item_id in ITEMS}
+"""What a tank takes, by what it holds."""
 
 
 @dataclass(slots=True, eq=False)
@@ -45,31 +47,32 @@ class Tank(Actor, Part):
         return [(self.fluid_id, self.count, self.inc)] if self.count else []
 
     def act(self, now: int) -> None:
-        moved = [self._fill(tap, now) for tap in self.inputs] + [self._drain(tap, now) for tap in self.outputs]
-        if any(moved):
-            self.clock.wake(self)
+        for tap in self.inputs:
+            self._fill(tap, now)
+        for tap in self.outputs:
+            self._drain(tap, now)
 
-    def _fill(self, tap: Tap, now: int) -> bool:
+    def _fill(self, tap: Tap, now: int) -> None:
         for tank in self.stack:
             if tank.count < tank.capacity:
                 fluid_id = tank.fluid_id or self.fluid_id
-                cargo = tap.take(now, {fluid_id} if fluid_id else FLUIDS)
-                if cargo:
-                    tank.fluid_id = cargo[0]
-                    tank.count += cargo[1]
-                    tank.inc += cargo[2]
-                return cargo is not None
-        return False
+                if tap.peek(now, _ONLY[fluid_id]):
+                    tank.fluid_id, count, inc = tap.take_and_watch(now)
+                    tank.count += count
+                    tank.inc += inc
+                    if tank.count >= tank.capacity:
+                        self.clock.wake(self)
+                return
 
-    def _drain(self, tap: Tap, now: int) -> bool:
+    def _drain(self, tap: Tap, now: int) -> None:
         for tank in reversed(self.stack):
             if tank.count:
-                inc = share(tank.inc, tank.count, 1)
-                if not tap.put(now, (tank.fluid_id, 1, inc)):
-                    return False
-                tank.count -= 1
-                tank.inc -= inc
-                if not tank.count:
-                    tank.fluid_id = 0
-                return True
-        return False
+                inc = tank.inc and share(tank.inc, tank.count, 1)
+                if tap.put_and_watch(now, (tank.fluid_id, 1, inc)):
+                    tank.count -= 1
+                    tank.inc -= inc
+                    if not tank.count:
+                        tank.fluid_id = 0
+                    if tank.count in (0, tank.capacity - 1):
+                        self.clock.wake(self)  # Now the inputs may have room, or a choice of fluid.
+                return
