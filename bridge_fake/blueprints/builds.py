@@ -8,6 +8,7 @@ from msgspec import Struct
 from bridge_fake.core.documents import Document
 from bridge_fake.core.refusal import Refused
 from bridge_fake.core.session import Session
+from bridge_fake.lifecycle.journal import Journal
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.hashing import composite_hash
 from bridge_fake.protocol.types import (
@@ -22,6 +23,7 @@ from bridge_fake.protocol.vocabulary import BlueprintObjectState as State
 from simgame.planet.placement import Placement
 
 MAX_BUILDS = 32
+_SURVIVABLE_UPDATE = ("0.10.35.29131", "0.10.35.29145")
 UNSUBMITTED = (State.NOT_SUBMITTED, State.BLOCKED)
 
 
@@ -80,9 +82,19 @@ class Builds:
         version = session.settings.game_version
         try:
             self._file = _DOCUMENT.read(self._disk, session.save_name) or _File(version, [])
-            self.available = self._file.game_version == version
         except OSError:
             self.available = False
+        else:
+            self.available = self._file.game_version == version or self._survives_update()
+            self._file.game_version = version
+
+    def _survives_update(self) -> bool:
+        """Only finished builds do, and only the one update, once the Journal has it on record."""
+        journal = self._session.part(Journal).file
+        updates = [(step.from_game_version, step.to_game_version) for step in journal.transitions] if journal else []
+        update = self._file.game_version, self._session.settings.game_version
+        finished = all(build.phase is Phase.COMPLETED for build in self._file.builds)
+        return finished and update == _SURVIVABLE_UPDATE and update in updates
 
     def here(self) -> list[Build]:
         """On the local planet, oldest first."""

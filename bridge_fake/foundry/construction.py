@@ -209,6 +209,8 @@ def _route_items(
         for channel in transport_budget(site.objects, ()).channels
     }
     for item_id in sorted(sources):
+        if total(sources[item_id].values()) != total(sinks[item_id].values()):
+            raise Rejected("construction_flow_budget_mismatch", f"The shares of item {item_id} round to another sum.")
         carriers = {
             each.index: limits.get(each.index)
             for each in site.objects

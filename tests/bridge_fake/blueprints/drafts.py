@@ -72,12 +72,12 @@ def build_refused(reason):
 
 
 class Studio(Bridge):
-    def __init__(self, techs=TECHS, world=None):
-        world = world or small_world()
+    def __init__(self, techs=TECHS, **settings):
+        world = small_world()
         world.research.grant([tech_id for tech_id in techs if tech_id < 2000 or tech_id == 2701], 0)
         for item_id in ROLES:
             world.mecha.receive(item_id, STOCK)
-        super().__init__(world)
+        super().__init__(world, **settings)
 
     @property
     def factory(self):

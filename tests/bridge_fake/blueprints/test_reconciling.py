@@ -1,9 +1,12 @@
+from contextlib import nullcontext
+
 import pytest
 
 from bridge_fake.core.documents import Document
-from tests.bridge_fake.blueprints.drafts import LINE, build_refused, code_of, thing
-from tests.bridge_fake.blueprints.test_building import CODE, COST, begin, states
+from tests.bridge_fake.blueprints.drafts import LINE, Studio, build_refused, code_of, thing
+from tests.bridge_fake.blueprints.test_building import CODE, COST, TOWERS, begin, states
 from tests.bridge_fake.factories import BELT, DEPOT, ORE, POLE, build, plan
+from tests.bridge_fake.lifecycle.support import MIGRATED, configure
 from tests.bridge_fake.support import fail_writes, new_key
 
 
@@ -160,3 +163,19 @@ def test_a_store_that_cannot_be_trusted_is_left_alone(studio, cause):
     with build_refused("blueprint_progress_store_unavailable_or_full"):
         studio.plan_build(CODE, at=(-20, 0))
     assert disk.read(document.file_name(owner)) == content
+
+
+@pytest.mark.parametrize(("limit", "survives"), [(2, True), (1, False)])
+def test_only_finished_builds_survive_the_update_to_29145(limit, survives):
+    studio = Studio(game_version="0.10.35.29131")
+    studio.build(TOWERS, limit=limit)
+    save(studio)
+    studio.restart()
+    configure(studio, game_version="0.10.35.29145")
+    ticket = studio.call("get_session_state").restart_resume_token
+    offer = studio.call("prepare_resume_owned_game", resume_token=ticket, recovery_mode=MIGRATED)
+    consent = {"user_confirmed_in_conversation": True, "confirmation_digest": offer.confirmation_digest}
+    receipt = studio.call("commit_resume_owned_game", plan_token=offer.plan_token, idempotency_key=new_key(), **consent)
+    assert studio.finish(receipt).succeeded
+    with nullcontext() if survives else build_refused("blueprint_progress_store_unavailable"):
+        assert studio.progress().completed_count == 2

@@ -1,0 +1,27 @@
+"""What Foundry and a blueprint build cost, against a read of the player."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.bridge_fake.blueprints.drafts import LINE, Studio, belt, code_of
+
+FULL = code_of(*LINE, *(belt(x, -4, into=9 + x if x < 23 else -1) for x in range(24)))
+PURPLE_MATRIX, REFINED_OIL = 6004, 1114
+
+
+@pytest.mark.benchmark(group="Foundry and blueprints")
+class TestPlanning:
+    def test_baseline_a_read_of_the_player(self, benchmark):
+        assert benchmark(Studio().call, "get_player_state").is_alive
+
+    def test_a_material_plan(self, benchmark):
+        target = {"target_item_id": PURPLE_MATRIX, "target_rate_per_minute": Decimal(10)}
+        target["external_supply_item_ids"] = [REFINED_OIL]
+        assert len(benchmark(Studio().call, "get_foundry_plan", **target).stages) > 10
+
+    def test_a_site_for_32_objects(self, benchmark):
+        assert benchmark(Studio().preview, FULL).blockers == []
+
+    def test_a_whole_build_of_32_objects(self, benchmark):
+        assert len(benchmark(lambda: Studio().build(FULL)).target_object_ids) == 32
