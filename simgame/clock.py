@@ -57,8 +57,8 @@ class Phase(IntEnum):
     BETWEEN_TICKS = auto()
 
     def turn(self, planet_id: int = 0, number: int = 0) -> int:
-        """A place in the order of a tick. It fits in 30 bits, which Python compares fastest."""
-        return (self << 25) | (planet_id % 100 << 22) | number
+        """A place in the order of a tick."""
+        return (self << 40) | (planet_id << 24) | number
 
 
 @dataclass(slots=True, eq=False)

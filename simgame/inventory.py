@@ -96,9 +96,9 @@ class Inventory:
                 inc += points
         return item_id, taken, inc
 
-    def take_last(self, wanted: Container[int]) -> Cargo | None:
-        """Take one item from the last grid that holds a wanted one, as a sorter does."""
+    def last(self, wanted: Container[int]) -> Grid | None:
+        """The last grid that holds a wanted item, which is where a sorter takes from."""
         for grid in reversed(self.grids):
             if grid.count and grid.item_id in wanted:
-                return grid.take(1)
+                return grid
         return None

@@ -102,8 +102,6 @@ def joints(body: Body) -> Iterator[tuple[Joint, Joint]]:
         elif kind in _STACKABLE and source and BUILDINGS[source.item_id].kind in _STACKABLE:
             if source.position.z >= record.position.z:
                 raise refusal(record, f"is stacked on object {source.index}, which is not below it")
-            if kind is Kind.STORAGE and BUILDINGS[source.item_id].kind is Kind.SPLITTER:
-                raise NotSimulated(f"a {ITEMS[record.item_id].name} on a splitter (object {index}) is not simulated")
             yield Joint(source.index, STACKED_UNDER), Joint(index, STACKED_ON)
 
 

@@ -1,5 +1,9 @@
-"""Splitters: up to four belts in and out, served in turn, with no buffer and no rate limit of their own."""
+"""Splitters: up to four belts in and out, served in turn, with no rate limit of their own.
 
+A splitter has no buffer, but a depot that stands on it is one: it takes what no output can, and feeds idle outputs.
+"""
+
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -7,8 +11,10 @@ from simgame.clock import Actor, Phase
 from simgame.factory.belt import port_taps
 from simgame.factory.entity import Entity
 from simgame.factory.lane import Tap
-from simgame.factory.part import Part
+from simgame.factory.part import ANYTHING, Part
+from simgame.factory.storage import Depot
 from simgame.planet.placement import Placement
+from simgame.planet.slots import STACKED_UNDER
 from simgame.state import wiring
 
 if TYPE_CHECKING:
@@ -27,6 +33,7 @@ class Splitter(Actor, Part):
     inputs: dict[int, Tap] = wiring()
     outputs: dict[int, Tap] = wiring()
     filtering: bool = wiring()
+    buffer: Depot | None = wiring()
 
     @classmethod
     def new(cls, placement: Placement) -> Self:
@@ -38,6 +45,7 @@ class Splitter(Actor, Part):
         self.outputs = port_taps(entity, factory, self, outputs=True)
         self.queue.sort(key=lambda port: port not in self.priority_ports)
         self.filtering = bool(self.filter_id) and any(port in self.outputs for port in self.priority_ports)
+        self.buffer = next(iter(factory.stacked(entity, STACKED_UNDER, Depot)), None)
 
     def act(self, now: int) -> None:
         for port in [port for port in self.queue if port in self.inputs]:
@@ -49,6 +57,20 @@ class Splitter(Actor, Part):
                         self._send_to_back(port)
                         self._send_to_back(exit_port)
                         break
+                else:
+                    if self.buffer and self.buffer.store_whole(self, now, cargo):
+                        source.take_and_watch(now)
+                        self._send_to_back(port)
+        if self.buffer:
+            self._feed_from(self.buffer, now)
+
+    def _feed_from(self, buffer: Depot, now: int) -> None:
+        for port in [port for port in self.queue if port in self.outputs]:
+            wanted: Set[int] = ANYTHING
+            if self.filtering:
+                wanted = {self.filter_id} if port in self.priority_ports else ANYTHING - {self.filter_id}
+            if buffer.offer(self, now, wanted, self.outputs[port].put_and_watch):
+                self._send_to_back(port)
 
     def _may_leave(self, item_id: int, port: int) -> bool:
         return port in self.outputs and not (

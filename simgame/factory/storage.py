@@ -69,12 +69,30 @@ class Depot(Part):
     def inlet(self, asker: Actor, offset: int) -> Put:
         return partial(self.stack[0]._accept, asker)
 
+    def store_whole(self, asker: Actor, now: int, cargo: Cargo) -> bool:
+        """Take all of a cargo, or none of it."""
+        open_grids = (depot.inventory.grids[: len(depot.inventory.grids) - depot.bans] for depot in self.stack)
+        if sum(grid.room_for(cargo[0]) for grids in open_grids for grid in grids) >= cargo[1]:
+            return self._accept(asker, now, cargo) > 0
+        self.awaiting_room[asker] = None
+        return False
+
+    def offer(self, asker: Actor, now: int, wanted: Set[int], put: Put) -> bool:
+        """Give `put` the item that a sorter would get, and keep it if `put` has no room."""
+        self.awaiting_items[asker] = None
+        for depot in reversed(self.stack):
+            if grid := depot.inventory.last(wanted):
+                return put(now, (grid.item_id, 1, share(grid.inc, grid.count, 1))) > 0 and bool(
+                    self._give(asker, now, wanted)
+                )
+        return False
+
     def _give(self, asker: Actor, now: int, wanted: Set[int]) -> Cargo | None:
         for depot in reversed(self.stack):
-            if cargo := depot.inventory.take_last(wanted):
+            if grid := depot.inventory.last(wanted):
                 if self.awaiting_room:
                     self.awaiting_room.wake()
-                return cargo
+                return grid.take(1)
         self.awaiting_items[asker] = None
         return None
 

@@ -1,40 +1,129 @@
-"""The cost of a tick, beside a dense clock and beside bare SimPy."""
+"""The cost of a tick of home-factory, beside a dense clock and beside bare SimPy.
+
+The baseline is one *bare timeout*: a step of one of 1,000 SimPy processes that loop on `timeout(1)`. Every case in the
+group does the same number of ticks or timeouts, so its ratio to the baseline is its cost in bare timeouts a tick.
+"""
+
+import subprocess
+import sys
+import time
+import tracemalloc
 
 import pytest
 import simpy
 
-from simgame import save
-from tests.simgame.yard import IRON_ORE, SMELTER, Yard
+from scenarios.source import Source
+from scenarios.world.site import Site
+from scenarios.world.techs import set_research
+from simgame import save, star
+from simgame.factory.burner import Burner
+from simgame.factory.generator import WindTurbine
+from simgame.factory.machine import Machine
+from simgame.planet.planet import Planet
+from simgame.world import World
 
-TICKS = 600
-
-
-def iron_works():
-    """Ten lines, each of a miner, 40 belts and three smelters with their sorters and depots."""
-    yard = Yard(turbines=60)
-    with yard.factory.editing():
-        for _ in range(10):
-            belts = yard.belts(40, yard.miner(IRON_ORE, [100_000] * 6))
-            for belt in belts[-3:]:
-                smelter = yard.machine(SMELTER, 1)
-                yard.sorter(belt, smelter), yard.sorter(smelter, yard.depot())
-    yard.run(1200)
-    return yard.world
+TICKS = 1000
+pytestmark = pytest.mark.benchmark(group=f"{TICKS} ticks", timer=time.process_time)
 
 
-@pytest.mark.benchmark(group=f"{TICKS} ticks")
-class TestTicks:
-    def test_baseline_one_bare_timeout_a_tick(self, benchmark):
-        def loop(env):
-            while True:
-                yield env.timeout(1)
+@pytest.fixture(scope="module")
+def steady():
+    world = Source.open("home-factory").start().world
+    world.advance(5 * 3600)
+    return world
 
-        env = simpy.Environment()
+
+def run(benchmark, world, rounds=15):
+    benchmark.pedantic(world.advance, (TICKS,), rounds=rounds, warmup_rounds=1)
+    benchmark.extra_info["ticks_per_second"] = TICKS / benchmark.stats["median"]
+
+
+def share_working(world):
+    machines = world.factory.parts(Machine).values()
+    return sum(machine.running for machine in machines) / len(machines)
+
+
+def test_baseline_bare_timeouts(benchmark):
+    def loop(env):
+        while True:
+            yield env.timeout(1)
+
+    env = simpy.Environment()
+    for _ in range(TICKS):
         env.process(loop(env))
-        benchmark(lambda: env.run(env.now + TICKS))
+    benchmark.pedantic(lambda: env.run(env.now + 1), rounds=15, iterations=100, warmup_rounds=1)
 
-    @pytest.mark.parametrize("dense", [False, True], ids=["asleep", "dense"])
-    def test_iron_works(self, benchmark, dense):
-        world = save.copy(iron_works(), dense=dense)
-        benchmark.pedantic(world.advance, (TICKS,), rounds=10)
-        benchmark.extra_info["ticks_per_second"] = TICKS / benchmark.stats["median"]
+
+def test_home_factory(benchmark, steady):
+    world = save.copy(steady)
+    run(benchmark, world)
+    assert share_working(world) >= 0.5
+
+
+def test_dense(benchmark, steady):
+    run(benchmark, save.copy(steady, dense=True), rounds=2)
+
+
+def test_brownout(benchmark, steady):
+    """Without its fusion plants and most of its turbines."""
+    world = save.copy(steady)
+    factory = world.factory
+    with factory.editing():
+        for entity_id, burner in factory.parts(Burner).items():
+            if burner.building.fuel_mask != 1:
+                factory.remove(entity_id)
+        for entity_id in list(factory.parts(WindTurbine))[54:]:
+            factory.remove(entity_id)
+    run(benchmark, world)
+    benchmark.extra_info["ratio"] = ratio = factory.power.networks[1].ratio
+    assert 0.1 < ratio < 1
+    assert share_working(world) >= 0.5
+
+
+def test_stalled(benchmark, steady):
+    """With every generator gone, once the belts have run to their ends and the craft have landed."""
+    world = save.copy(steady)
+    for factory in world.factories.values():
+        with factory.editing():
+            for entity_id in factory.parts(Burner) | factory.parts(WindTurbine):
+                factory.remove(entity_id)
+    world.advance(60 * 3600)
+    run(benchmark, world)
+
+
+def homes(count, monkeypatch):
+    """So many home factories, each with its outpost, on one clock."""
+    spec = Source.open("home-factory").file.world
+    grounds = {}
+    for copy in range(count):
+        for ground, planet_id in ((spec, 104), (spec.planets[0], 102)):
+            grounds[planet_id + 10 * copy] = ground, star.BODIES[planet_id].wind
+            monkeypatch.setitem(star.POSITIONS, planet_id + 10 * copy, star.POSITIONS[planet_id])
+    world = World.new(0, [Planet(planet_id, "", wind) for planet_id, (_, wind) in grounds.items()])
+    set_research(world.research, spec.techs, spec.research)
+    for planet_id, (ground, _) in grounds.items():
+        ground.lay(Site(world, planet_id=planet_id))
+    world.advance(1200)
+    return world
+
+
+@pytest.mark.benchmark(group=f"{TICKS} ticks, by size", timer=time.process_time)
+@pytest.mark.parametrize("count", [1, 10])
+def test_many_homes(benchmark, monkeypatch, count):
+    saved = save.dumps(homes(count, monkeypatch))
+    tracemalloc.start()
+    world = save.loads(saved)
+    benchmark.extra_info["megabytes"] = tracemalloc.get_traced_memory()[0] / 1e6
+    tracemalloc.stop()
+    run(benchmark, world, rounds=5)
+
+
+@pytest.mark.benchmark(group="a new process", timer=time.perf_counter)
+@pytest.mark.parametrize("world", ["iron-line", "home-factory"], ids=["baseline iron-line", "home-factory"])
+def test_loading(benchmark, world):
+    program = (
+        "import psutil; from scenarios.source import Source;"
+        f"site = Source.open({world!r}).start(); print(psutil.Process().memory_info().rss)"
+    )
+    output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", program],), rounds=3, warmup_rounds=1)
+    benchmark.extra_info["megabytes"] = int(output) / 1e6

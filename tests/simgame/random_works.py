@@ -58,6 +58,10 @@ class Works(Tangle):
     def with_splitter(self):
         splitter = self.put(2020, filter_id=self.rng.choice([0, IRON_ORE]))
         splitter.part.priority_ports = self.rng.choice([[], [0], [3], [0, 3]])
+        if self.rng.randint(0, 1):
+            _, buffer = self.stack([splitter, self.depot({IRON_ORE: self.rng.choice([0, 98])})])
+            buffer.part.bans = self.rng.choice([0, 29])
+            self.stops.append(buffer)
         self.supply(ORES, (splitter, 0))
         self.supply(ORES, (splitter, 1)) if self.rng.randint(0, 1) else self.drain((splitter, 1))
         self.drain((splitter, 2))

@@ -26,7 +26,7 @@ def test_the_player_takes_from_the_first_grids_and_a_sorter_from_the_last():
     inventory = Inventory.of_size(3)
     inventory.add(WATER, 50)
     inventory.remove(WATER, 25)
-    inventory.take_last({WATER})
+    inventory.last({WATER}).take(1)
     assert counts(inventory) == [(0, 0), (WATER, 15), (WATER, 9)]
 
 

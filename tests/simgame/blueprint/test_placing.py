@@ -129,8 +129,8 @@ def test_what_is_not_simulated_is_refused_by_name():
         built(draft.body)
 
 
-def test_a_depot_on_a_splitter_is_refused():
+def test_a_depot_on_a_splitter_is_its_buffer():
     draft = Draft()
     draft.add(DEPOT, (0, 0, 2), input_object=draft.add(SPLITTER))
-    with pytest.raises(NotSimulated, match="on a splitter"):
-        built(draft.body)
+    splitter, depot = built(draft.body).values()
+    assert splitter.part.buffer is depot.part

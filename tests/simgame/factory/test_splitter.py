@@ -44,3 +44,15 @@ def test_it_has_no_rate_limit_of_its_own(grade):
     yard.belts([grade] * 2, (yard.tank(WATER, 10_000), 0), (splitter, 0))
     yard.belts([grade] * 2, (splitter, 1), (sink, 0))
     assert yard.per_minute(lambda: held(sink).total()) == {2001: 360, 2003: 1800}[grade]
+
+
+def test_a_depot_on_top_takes_what_cannot_leave_and_gives_it_back_later():
+    yard = Yard()
+    splitter, depot = yard.stack([yard.put(2020), yard.depot()])
+    yard.load(yard.belts(5, target=(splitter, 0)), [COAL] * 10)
+    first = yard.belts(1, (splitter, 1))
+    yard.run(300)
+    assert (held(*first), held(depot)) == ({COAL: 2}, {COAL: 8})
+    second = yard.belts(9, (splitter, 2))
+    yard.run(300)
+    assert (held(*second), held(depot)) == ({COAL: 8}, {})
