@@ -86,7 +86,7 @@ class Client:
 
         result = self._with_whereabouts(method, session_id, send, needed=bool(unset))
         if isinstance(result, SessionState):
-            self._remember(result)
+            self._remember(result.session_id, result.local_planet_id)
         return result
 
     def call_raw(
@@ -103,7 +103,10 @@ class Client:
             body = self._send(name, envelope_session, {**filled, **(payload or {})}, EmptyPayload)[1]
             return dict(msgspec.json.decode(body)["result"])
 
-        return self._with_whereabouts(method, session_id, send, needed=bool(unset))
+        result = self._with_whereabouts(method, session_id, send, needed=bool(unset))
+        if method is methods.GET_SESSION_STATE:
+            self._remember(result.get("sessionId"), result.get("localPlanetId"))
+        return result
 
     def exchange(self, body: bytes) -> bytes | None:
         """Sends any bytes as one frame, after a good handshake. None means that the Plugin closed the connection."""
@@ -168,9 +171,10 @@ class Client:
         return attempt(here)
 
     def _look(self) -> _Whereabouts:
-        return self._remember(self._send(methods.GET_SESSION_STATE.name, None, EmptyPayload(), SessionState)[0])
+        state = self._send(methods.GET_SESSION_STATE.name, None, EmptyPayload(), SessionState)[0]
+        return self._remember(state.session_id, state.local_planet_id)
 
-    def _remember(self, state: SessionState) -> _Whereabouts:
-        here = {"session_id": state.session_id or "", "planet_id": state.local_planet_id or 0}
+    def _remember(self, session_id: str | None, planet_id: int | None) -> _Whereabouts:
+        here = {"session_id": session_id or "", "planet_id": planet_id or 0}
         self._known = here if all(here.values()) else None  # The menu and open space do not last.
         return here

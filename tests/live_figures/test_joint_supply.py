@@ -19,8 +19,8 @@ def test_warpers_and_fuel_rods_hold_for_36060_ticks_in_1822_requests():
     with Game(source, socket=True) as game:
         with game.fake.supervisor.game() as plugin:
             plugin.host.seams.dispatch.hooks.append(count)
-        tallies = {item: game.world.factory.statistics.production(item) for item in (WARPER, FUEL_ROD)}
-        before = {item: it.total - it.last_ten_seconds(game.world.tick) for item, it in tallies.items()}
+        made, start = game.world.factory.statistics.production, game.world.tick
+        before = {item: made(item).total - made(item).last_ten_seconds(start) for item in (WARPER, FUEL_ROD)}
         result = runner.play(source, game)
     assert result.passed, str(result.failure)
     assert requests == {
@@ -30,6 +30,7 @@ def test_warpers_and_fuel_rods_hold_for_36060_ticks_in_1822_requests():
         "inspect_factory_entity": 22 + 20,
     }
     assert requests.total() == 1822
-    for item, seen in game.player.overseer.tallies.items():
+    for item in (WARPER, FUEL_ROD):
+        seen = game.player.overseer.tallies[item]
         assert seen.ticks == 36_060
-        assert 36_060 / 3600 <= seen.at_least <= tallies[item].total - before[item] <= seen.at_most
+        assert 36_060 / 3600 <= seen.at_least <= made(item).total - before[item] <= seen.at_most

@@ -29,7 +29,7 @@ steps:
           stock: [warpers-in, warpers, warpers-out, warper-store-in, warper-store,
                   rods-in, rods, rods-out, rod-store-in, rod-store, fusion-in, fusion,
                   lenses-in, lenses, lenses-out, deuterium-in, deuterium, deuterium-out,
-                  port]
+                  hydrogen-supply, hydrogen-demand, port, titanium]
           expect_last:
             items[itemId=space-warper].count: {at_least: 10}
             items[itemId=deuteron-fuel-rod].count: {at_least: 10}

@@ -204,7 +204,8 @@ def test_machines_times_sorters_can_make_a_factory_too_large_for_any_diagnosis()
     works = Works()
     with works.factory.editing():
         machines = [works.smelter() for _ in range(220)]
-        for _ in range(600):
+        works.sorter(works.depot(), machines[-1])
+        for _ in range(599):
             works.put(SORTER)
     for method in (PRODUCTION, BUNDLE):
         with refused("SERVER_BUSY", retryable=False, saying="131072 components"):
