@@ -1,29 +1,56 @@
-"""Opens a pipe by name. This is the only part of the client that knows what a pipe is on this system."""
+"""Opens a pipe by name. What a pipe is on this system is for `unix.py` or `windows.py` to know."""
 
-import os
-import socket
+import sys
+from typing import Protocol
 
 from bridge_fake.client.errors import BridgeTimeout, BridgeUnavailable
 from bridge_fake.protocol.framing import MalformedFrame, frame, read_frame
 
+if sys.platform == "win32":
+    from bridge_fake.client import windows as system
+else:
+    from bridge_fake.client import unix as system
 
-def socket_path(pipe_name: str) -> str:
-    """The Unix socket that .NET opens for a pipe name."""
-    return pipe_name if pipe_name.startswith("/") else f"{os.environ.get('TMPDIR') or '/tmp'}/CoreFxPipe_{pipe_name}"
+
+class Stream(Protocol):
+    """One end of a connection. A wait that lasts too long raises TimeoutError; a broken pipe, ConnectionError."""
+
+    def read(self, size: int, /) -> bytes:
+        """Comes up short only at the end of the stream."""
+
+    def write(self, data: bytes, /) -> None:
+        """Sends all of it."""
+
+    def interrupt(self) -> None:
+        """From any thread: ends the read or write that is waiting, and all later ones."""
+
+    def hang_up(self) -> None:
+        """Before `close`, sees to it that the other end reads a clean end of the stream."""
+
+    def close(self) -> None:
+        """Frees the pipe for the next client."""
+
+
+def connect(pipe_name: str, timeout: float | None) -> Stream:
+    """A connection that carries bare bytes. `timeout` bounds each wait for the other end, in seconds."""
+    try:
+        return system.open_stream(pipe_name, timeout)
+    except TimeoutError:
+        raise _no_answer(timeout) from None
+    except OSError as error:
+        raise BridgeUnavailable(f"cannot connect to {system.address(pipe_name)}: {error}") from None
+
+
+def _no_answer(timeout: float | None) -> BridgeTimeout:
+    return BridgeTimeout(f"no answer in {timeout:g} s; the game may be frozen, or another client may hold the pipe")
 
 
 class Pipe:
-    """One open connection. `timeout` bounds each wait for the other end, in seconds."""
+    """A connection that carries frames."""
 
     def __init__(self, pipe_name: str, timeout: float | None) -> None:
-        self._socket = socket.socket(socket.AF_UNIX)
-        self._socket.settimeout(timeout)
-        self._reader = self._socket.makefile("rb")
-        try:
-            self._socket.connect(socket_path(pipe_name))
-        except OSError as error:
-            self.close()
-            raise BridgeUnavailable(f"cannot connect to {socket_path(pipe_name)}: {error}") from None
+        self._stream = connect(pipe_name, timeout)
+        self._timeout = timeout
 
     def exchange(self, body: bytes) -> bytes | None:
         """Sends one frame and waits for one. None means that the other end closed instead."""
@@ -32,15 +59,13 @@ class Pipe:
     def exchange_bytes(self, data: bytes) -> bytes | None:
         """As `exchange`, for bytes that bring their own length prefix, right or wrong."""
         try:
-            self._socket.sendall(data)
-            return read_frame(self._reader.read)
+            self._stream.write(data)
+            return read_frame(self._stream.read)
         except (ConnectionError, MalformedFrame):
             return None
         except TimeoutError:
-            waited = f"no answer in {self._socket.gettimeout():g} s"
-            raise BridgeTimeout(f"{waited}; the game may be frozen, or another client may hold the pipe") from None
+            raise _no_answer(self._timeout) from None
 
     def close(self) -> None:
         """Frees the pipe for the next client."""
-        self._reader.close()
-        self._socket.close()
+        self._stream.close()

@@ -1,5 +1,6 @@
 """Puts a launch and the control channel where other processes can reach them."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from threading import Event, Thread
@@ -12,7 +13,7 @@ from bridge_fake.protocol.types import BridgeRuntimeDescriptor
 from bridge_fake.server.control import Control
 from bridge_fake.server.listener import Listener
 from bridge_fake.server.placeholder import placeholder_process
-from bridge_fake.server.runtime import Runtime, published
+from bridge_fake.server.runtime import Runtime
 from bridge_fake.server.supervisor import Conversation, Ending, Hangup, Launch
 
 _PACE_INTERVAL_SECONDS = 0.05
@@ -23,43 +24,42 @@ def publish_launch(runtime: Runtime, launch: Launch) -> Iterator[None]:
     """A process, a pipe and then a descriptor, so that a client who finds the last can rely on the others."""
     host, identity = launch.supervisor.host, launch.plugin.identity
     with placeholder_process(runtime.home) as process_id, _paced(launch):
-        # An absolute pipe name works whatever the client's TMPDIR is.
-        pipe = runtime.home / f"{host.settings.pipe_name_prefix}-{process_id}-{identity.pipe_suffix}"
+        pipe = runtime.pipe_name(f"{host.settings.pipe_name_prefix}-{process_id}-{identity.pipe_suffix}")
         descriptor = BridgeRuntimeDescriptor(
             process_id=process_id,
             bridge_instance_id=identity.instance_id,
-            pipe_name=str(pipe),
+            pipe_name=pipe,
             auth_token=identity.token,
             plugin_version=PLUGIN_VERSION,
             created_at_utc=host.wall.stamp(),
         )
         runtime.clear_after_crashes()
         runtime.sweep()
-        own_name = runtime.folder / descriptor_name(process_id)
+        lasting_name, own_name = runtime.current_descriptor.name, descriptor_name(process_id)
         limit = host.settings.max_frame_bytes
         with (
             closing(Listener(pipe, lambda: Conversation(launch).respond, one_at_a_time=True, limit=limit)),
-            published(runtime.current_descriptor, descriptor, unless_in=runtime.left_by_crashes),
-            published(own_name, descriptor, unless_in=runtime.left_by_crashes),
+            runtime.publish(lasting_name, descriptor),
+            runtime.publish(own_name, descriptor),
         ):
             yield
             if launch.ending is Ending.CRASH:
-                runtime.left_by_crashes.update((runtime.current_descriptor, own_name))
+                runtime.left_by_crashes.update(runtime.places(lasting_name), runtime.places(own_name))
 
 
 @contextmanager
 def publish_control(runtime: Runtime, control: Control) -> Iterator[None]:
-    """The control channel's socket, which serves any number of clients at once, and the file that names it."""
+    """The control channel's pipe, which serves any number of clients at once, and the file that names it."""
 
     def respond(body: bytes) -> list[bytes]:
         if (reply := control.handle(body)) is None:
             raise Hangup
         return [frame(reply)]
 
-    pipe = runtime.home / "control"
+    pipe = runtime.pipe_name(f"control-{secrets.token_hex(8)}")
     with (
         closing(Listener(pipe, lambda: respond, one_at_a_time=False)),
-        published(runtime.folder / CONTROL_FILE, ControlDescriptor(pipe_name=str(pipe), control_token=control.token)),
+        runtime.publish(CONTROL_FILE, ControlDescriptor(pipe_name=pipe, control_token=control.token)),
     ):
         yield
 

@@ -1,22 +1,22 @@
 """The folders and files through which clients find a served fake.
 
 home/                       private and temporary; LOCALAPPDATA points here
-  Spherewright-PID-SUFFIX   the pipe
-  control                   the control channel
-  Spherewright/runtime/     or a link to the folder that was asked for
+  .spheresim-home           lets a later fake clear the folder away, should this one be killed
+  Spherewright-PID-SUFFIX   the pipe, where pipes are files
+  control-SUFFIX            the control channel, likewise
+  Spherewright/runtime/     or a link to the folder that was asked for; on Windows, a copy of it
     bridge-PID.json         this launch's descriptor
     current.json            the same under a lasting name, which a scan does not match
     control.json
 """
 
-import fcntl
-import os
-import stat
+import secrets
+import shutil
 from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory, gettempdir
+from tempfile import TemporaryDirectory
 
 import psutil
 
@@ -29,9 +29,11 @@ from bridge_fake.protocol.descriptor import (
     parse_descriptor,
 )
 from bridge_fake.protocol.model import WireModel
+from bridge_fake.server.system import system
 
 _PRIVATE = 0o700
-_LONGEST_TEMP_DIR = 24  # Leaves room for our folder and the longest pipe name in a socket path of about 100 bytes.
+_HOME_PREFIX = "spheresim-"
+_HOME_MARK = ".spheresim-home"
 
 
 class CannotServe(Exception):
@@ -51,9 +53,26 @@ class Runtime:
     def current_descriptor(self) -> Path:
         return self.folder / "current.json"
 
+    def pipe_name(self, label: str) -> str:
+        """The name under which clients open a pipe of ours. No other fake may have the same label."""
+        return system.pipe_name(self.home, label)
+
+    def places(self, name: str) -> list[Path]:
+        """Where a file must lie to be found both in `folder` and through LOCALAPPDATA."""
+        inner = self.home / RUNTIME_FOLDER
+        return [self.folder / name] if system.HAS_LINKS or inner == self.folder else [self.folder / name, inner / name]
+
+    @contextmanager
+    def publish(self, name: str, content: WireModel) -> Iterator[None]:
+        """Shows a file to clients until the block ends or, if it is in `left_by_crashes` by then, for longer."""
+        with ExitStack() as stack:
+            for path in self.places(name):
+                stack.enter_context(published(path, content, unless_in=self.left_by_crashes))
+            yield
+
     def clear_after_crashes(self) -> None:
         while self.left_by_crashes:
-            self.left_by_crashes.pop().unlink(missing_ok=True)
+            system.remove(self.left_by_crashes.pop())
 
     def sweep(self) -> None:
         """Deletes the descriptors of games that are gone. A file that is not a descriptor stays."""
@@ -73,9 +92,9 @@ def _is_gone(process_id: int) -> bool:
 @contextmanager
 def open_runtime(folder: Path | None) -> Iterator[Runtime]:
     """Makes the folders, and removes what it made. With no `folder`, nothing is visible outside a new private one."""
-    parent = gettempdir() if len(os.fsencode(gettempdir())) <= _LONGEST_TEMP_DIR else "/tmp"
+    _sweep_homes()
     with ExitStack() as stack:
-        home = Path(stack.enter_context(TemporaryDirectory(prefix="spheresim-", dir=parent)))
+        home = stack.enter_context(_new_home())
         inner = home / RUNTIME_FOLDER
         inner.parent.mkdir(_PRIVATE)
         runtime = Runtime(home, folder.absolute() if folder else inner)
@@ -85,25 +104,48 @@ def open_runtime(folder: Path | None) -> Iterator[Runtime]:
             raise CannotServe(f"another fake is serving in {folder}; stop it, or choose another folder") from None
         except OSError as error:
             raise CannotServe(f"cannot use {folder} as the runtime folder: {error.strerror}") from None
-        if folder:
+        if folder and system.HAS_LINKS:
             inner.symlink_to(runtime.folder)
+        else:
+            inner.mkdir(_PRIVATE, exist_ok=True)
         stack.callback(runtime.clear_after_crashes)
         yield runtime
 
 
 @contextmanager
+def _new_home() -> Iterator[Path]:
+    with TemporaryDirectory(prefix=_HOME_PREFIX, dir=system.temporary_root(), ignore_cleanup_errors=True) as name:
+        home = Path(name)
+        with system.locked(home):
+            (home / _HOME_MARK).write_bytes(home.name.encode())
+            yield home
+
+
+def _sweep_homes() -> None:
+    """Removes the homes of this user's killed fakes.
+
+    A home is marked, with its own name, only once it is locked. So one that is marked and free has lost its fake, and
+    neither a folder with a similar name nor a copy of a home is taken for one.
+    """
+    for home in system.temporary_root().glob(f"{_HOME_PREFIX}*"):
+        with suppress(OSError, UnicodeError):
+            if (
+                not home.is_symlink()
+                and system.is_ours(home)
+                and (home / _HOME_MARK).read_bytes() == home.name.encode()
+            ):
+                with system.locked(home):
+                    pass  # Nobody moves back in, so the lock need not be held.
+                shutil.rmtree(home)
+
+
+@contextmanager
 def _claimed(folder: Path) -> Iterator[None]:
-    """Keeps a folder private and to ourselves. The lock goes with the process, however that ends."""
+    """Keeps a folder private and to ourselves."""
     folder.mkdir(_PRIVATE, parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        handle = os.open(folder, os.O_RDONLY)
-        stack.callback(os.close, handle)
-        found = os.fstat(handle)
-        if found.st_uid != os.geteuid() or found.st_mode & stat.S_ISVTX:
-            raise CannotServe(f"{folder} is shared with other users; choose a runtime folder of your own")
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        stack.callback(os.fchmod, handle, stat.S_IMODE(found.st_mode))
-        os.fchmod(handle, _PRIVATE)
+    if not system.is_ours(folder):
+        raise CannotServe(f"{folder} is shared with other users; choose a runtime folder of your own")
+    with system.locked(folder), system.kept_private(folder):
         yield
 
 
@@ -116,13 +158,13 @@ def published(path: Path, content: WireModel, unless_in: Container[Path] = ()) -
     if path.exists() and not _is_a(type(content), path):
         raise CannotServe(f"{path} is in the way; move it, or choose another runtime folder")
     try:
-        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.stem}-", suffix=".tmp", delete=False) as file:
-            file.write(encode(content))
-        Path(file.name).replace(path)
+        unfinished = path.with_name(f".{path.stem}-{secrets.token_hex(16)}.tmp")
+        system.create_private(unfinished, encode(content))
+        system.replace(unfinished, path)
         yield
     finally:
         if path not in unless_in:
-            path.unlink(missing_ok=True)
+            system.remove(path)
 
 
 def _is_a(model: type[WireModel], path: Path) -> bool:

@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+from bridge_fake.server.system import system
 
 
 @contextmanager
@@ -18,8 +18,9 @@ def exit_on_signals() -> Iterator[None]:
             stopping = True
             raise SystemExit(128 + number)
 
-    ignored = {signal.SIGHUP} if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else set()  # As under nohup.
-    before = {number: signal.signal(number, stop) for number in _STOP_SIGNALS if number not in ignored}
+    # A hang-up that was being ignored, as under nohup, stays so.
+    heeded = [n for n in system.STOP_SIGNALS if n.name != "SIGHUP" or signal.getsignal(n) is not signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in heeded}
     try:
         yield
     finally:

@@ -6,7 +6,6 @@ KIND.json, KIND/NAME.json   the Plugin's documents: tickets, Journals and so on
 earlier/N/                  state folders that were set aside when a world was served over them
 """
 
-import fcntl
 import os
 from collections.abc import Iterator, MutableMapping
 from contextlib import ExitStack, contextmanager
@@ -24,6 +23,7 @@ from bridge_fake.core.seams import Seam
 from bridge_fake.core.wall import WallClock
 from bridge_fake.lifecycle.tickets import Tickets
 from bridge_fake.server.runtime import CannotServe
+from bridge_fake.server.system import system
 
 _PRIVATE = 0o700
 _UNFINISHED = ".spheresim-unfinished-"
@@ -58,8 +58,8 @@ class StateFolder(MutableMapping[str, bytes]):
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            Path(file.name).replace(path)
-            os.fsync(stack.enter_context(_opened(path.parent)))
+            system.replace(Path(file.name), path)
+            system.sync_folder(path.parent)
 
     def __delitem__(self, name: str) -> None:
         (self.root / name).unlink()
@@ -111,8 +111,7 @@ def open_state_folder(root: Path, wall: WallClock) -> Iterator[StateFolder]:
         try:
             root.mkdir(_PRIVATE, parents=True, exist_ok=True)
             (root / saves.FOLDER).mkdir(_PRIVATE, exist_ok=True)
-            # Not the root, which may be the runtime folder too. The lock goes with the process, however that ends.
-            fcntl.flock(stack.enter_context(_opened(root / saves.FOLDER)), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            stack.enter_context(system.locked(root / saves.FOLDER))  # Not the root, which may be the runtime folder.
             last_written = folder.verify()
             for leftover in (*root.glob(f"{_UNFINISHED}*"), *root.glob(f"*/{_UNFINISHED}*")):
                 leftover.unlink()
@@ -127,12 +126,3 @@ def open_state_folder(root: Path, wall: WallClock) -> Iterator[StateFolder]:
         if last_written:
             wall.age(seconds=max(0, (last_written - wall.now()).total_seconds()))
         yield folder
-
-
-@contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        yield handle
-    finally:
-        os.close(handle)

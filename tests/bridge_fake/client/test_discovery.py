@@ -4,7 +4,7 @@ import os
 import pytest
 
 from bridge_fake.client import BridgeUnavailable, Client, ControlClient, find_descriptor
-from bridge_fake.client.pipe import socket_path
+from bridge_fake.client.unix import address
 from bridge_fake.protocol import methods
 from bridge_fake.server.placeholder import placeholder_process
 
@@ -93,4 +93,4 @@ def test_a_game_without_a_control_channel_cannot_be_controlled(write):
 
 def test_a_plain_pipe_name_is_mapped_as_dotnet_maps_it(monkeypatch):
     monkeypatch.setenv("TMPDIR", "/scratch")
-    assert socket_path("Spherewright-1-x") == "/scratch/CoreFxPipe_Spherewright-1-x"
+    assert address("Spherewright-1-x") == "/scratch/CoreFxPipe_Spherewright-1-x"
