@@ -1,0 +1,82 @@
+"""What a check is: a stable name, the rule that it tests, what it needs, and a function of a `Probe`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Flag, auto
+from fnmatch import fnmatchcase
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from conformance.probe import Probe
+
+Body = TypeVar("Body", bound=Callable[..., None])
+
+
+class Need(Flag):
+    """A check is skipped where its target lacks one of these."""
+
+    NOTHING = 0
+    MENU = auto()
+    """The main menu. These checks run before the suite starts its game."""
+    WORLD = auto()
+    """An owned world, with the player on a planet. Nothing else may be assumed of it."""
+    WRITES = auto()
+    """Prepares, commits and Governor. Without MENU, they go to the one game that the suite starts and plays."""
+    LONG_WAIT = auto()
+    """A minute or more of real time, unless there is a control channel."""
+    PIPE = auto()
+    """A real socket or named pipe."""
+    CONTROL = auto()
+    """A fake of the check's own, with its control channel."""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    rule: str
+    needs: Need
+    body: Callable[["Probe"], None]
+    world: str | None = None
+    """With CONTROL: a bundled name or the text of a world file. None is the main menu."""
+    reuse: bool = False
+    """With CONTROL: it leaves its game fit for the next check of the same world that says so too."""
+
+    def matches(self, pattern: str) -> bool:
+        """A pattern is a name, a group such as `plans`, or a glob."""
+        return fnmatchcase(self.name, pattern) or fnmatchcase(self.name, f"{pattern}.*")
+
+
+_CHECKS: dict[str, Check] = {}
+
+
+def check(
+    name: str, rule: str, needs: Need = Need.NOTHING, *arguments: object, world: str | None = None, reuse: bool = False
+) -> Callable[[Body], Body]:
+    """Declares a check, which is called with a probe and then `arguments`. A `world` implies CONTROL.
+
+    For a table of cases, call it in a loop: `check(name, rule, needs, *row)(function)`.
+    """
+
+    def declare(body: Body) -> Body:
+        if name in _CHECKS:
+            raise ValueError(f"two checks are named {name}")
+        needed = needs | Need.CONTROL if world else needs
+        _CHECKS[name] = Check(name, rule, needed, lambda probe: body(probe, *arguments), world, reuse)
+        return body
+
+    return declare
+
+
+def all_checks() -> list[Check]:
+    """In the order in which they must run: at the menu, in the suite's game, then on fakes of their own."""
+    for found in walk_packages([str(Path(__file__).parent / "checks")], "conformance.checks."):
+        import_module(found.name)
+    return sorted(_CHECKS.values(), key=_phase)
+
+
+def _phase(each: Check) -> tuple[bool, bool, bool]:
+    in_a_world = bool(each.needs & (Need.WORLD | Need.WRITES)) and Need.MENU not in each.needs
+    return Need.CONTROL in each.needs, in_a_world, Need.LONG_WAIT in each.needs

@@ -1,0 +1,238 @@
+"""What a check holds in its hand. It speaks plain JSON: members go out in snake case, and come back as they were."""
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from functools import wraps
+from typing import Any, TypeVar
+from uuid import UUID
+
+from pydantic.alias_generators import to_camel
+
+from bridge_fake.client import ControlClient
+from bridge_fake.client.bridge import Auto
+from bridge_fake.protocol import codec, methods
+from bridge_fake.protocol.limits import PLUGIN_VERSION
+from conformance.expect import Json, Mismatch, Skipped, equal
+from conformance.tap import REQUEST_ID, Tap, Witness, parsed
+
+TICKS_PER_SECOND = 60
+PATIENCE = 36_000
+"""How many ticks a wait lasts at most."""
+_SHORTEST_PAUSE = 6
+_ATTEMPTS = 4
+
+_Found = TypeVar("_Found")
+
+
+class Refusal(Mismatch):
+    """A call that had to succeed was refused."""
+
+    def __init__(self, method: str, reply: Json) -> None:
+        super().__init__(method, "a result", f"{verdict(reply)}: {reply['error']['message']}")
+        self.code: str = reply["error"]["code"]
+
+
+def verdict(reply: Json | None) -> str:
+    """`ok`, `close`, or a code and whether it is retryable, as in `STALE_STATE/T`."""
+    if reply is None:
+        return "close"
+    return "ok" if reply["success"] else f"{reply['error']['code']}/{'T' if reply['error']['retryable'] else 'F'}"
+
+
+def hello(instance_id: str, auth_token: str) -> Json:
+    """The payload of a good handshake."""
+    client = {"clientName": "spheresim.conformance", "clientVersion": PLUGIN_VERSION}
+    return {"bridgeInstanceId": instance_id, "authToken": auth_token, **client}
+
+
+def shared(make: Callable[["Probe"], _Found]) -> Callable[["Probe"], _Found]:
+    """Runs once for each game, however many checks ask. If it fails, they all do."""
+
+    @wraps(make)
+    def once(probe: "Probe") -> _Found:
+        known = probe.stage.shared
+        if make not in known:
+            try:
+                known[make] = make(probe)
+            except Mismatch as failure:
+                known[make] = failure
+        if isinstance(known[make], Mismatch):
+            raise known[make]
+        return known[make]  # type: ignore[no-any-return]
+
+    return once
+
+
+class Probe:
+    """Like the real clients, it connects anew for each call. Every reply is checked against the contract."""
+
+    def __init__(self, witness: Witness, *, may_write: bool) -> None:
+        self.stage, self.may_write = witness.stage, may_write
+        self._witness = witness
+        self._known: Json | None = None
+        self._open: Tap | None = None
+
+    # Frames
+
+    def connect(self, *, greeted: bool = True) -> Tap:
+        """A connection, after its handshake or before. It closes the last one, since the Plugin serves only one."""
+        self.close()
+        link = self.stage.transport.connect()
+        self._open = Tap(self._witness, link, greeted=greeted)
+        if greeted:
+            greeting = codec.encode_request(REQUEST_ID, None, None, hello(link.instance_id, link.auth_token))
+            welcome = link.channel.exchange(greeting)
+            if not (welcome and parsed(welcome).get("success")):
+                raise Mismatch("a good handshake", "ok", welcome.decode() if welcome else "close")
+        return self._open
+
+    def close(self) -> None:
+        if self._open:
+            self._open.close()
+            self._open = None
+
+    def exchange(self, body: bytes) -> Json | None:
+        """The whole reply to any bytes, or None for a close."""
+        with closing(self.connect()) as tap:
+            return tap.exchange(body)
+
+    def frame(self, name: str, /, *, envelope: str | Auto | None = Auto.AUTO, **members: Any) -> bytes:
+        """A request. `envelope` is its session id. That, and the payload's session and planet, default to the current."""
+        method, payload = methods.BY_NAME[name], _camel(members)
+        for member, source, nothing in (("session_id", "sessionId", ""), ("planet_id", "localPlanetId", 0)):
+            if member in method.request.model_fields and member not in members:
+                payload[to_camel(member)] = self._here()[source] or nothing
+        if envelope is Auto.AUTO:
+            envelope = self._here()["sessionId"] if method.envelope_session else None
+        return codec.encode_request(REQUEST_ID, envelope, name, payload)
+
+    # Calls
+
+    def send(self, name: str, /, **members: Any) -> Json:
+        """The whole reply, whether result or error."""
+        reply = self.exchange(self.frame(name, **members))
+        if reply is None:
+            raise Mismatch(name, "a reply", "close")
+        return reply
+
+    def call(self, name: str, /, **members: Any) -> Json:
+        """The result. A refusal fails the check."""
+        reply = self.send(name, **members)
+        if not reply["success"]:
+            raise Refusal(name, reply)
+        return reply["result"]  # type: ignore[no-any-return]
+
+    def refused(self, name: str, expected: str, /, **members: Any) -> Json:
+        """The error, which must be as `expected`, such as `STALE_STATE/T`."""
+        reply = self.send(name, **members)
+        equal(name, verdict(reply), expected)
+        return reply["error"]  # type: ignore[no-any-return]
+
+    def session(self) -> Json:
+        """Reads the session state, and from now on fills in what it shows."""
+        self._known = self.call("get_session_state")
+        return self._known
+
+    def player(self) -> Json:
+        return self.call("get_player_state")
+
+    def inspect(self, object_id: int) -> Json:
+        return self.call("inspect_factory_entity", object_id=object_id)
+
+    # Actions
+
+    def bound(self, name: str, /, **members: Any) -> Json:
+        """`members`, with the hash of a fresh read of the player if this prepare binds one and they have none."""
+        member = "expected_player_state_hash"
+        if member in methods.BY_NAME[name].request.model_fields and member not in members:
+            members[member] = self.player()["stateHash"]
+        return members
+
+    def prepare(self, name: str, /, **members: Any) -> Json:
+        return self._despite_drift(lambda: self.call(name, **self.bound(name, **members)))
+
+    def commit(self, plan: Json, key: str | None = None) -> Json:
+        """Commits a normal action's plan, and does not wait."""
+        name = methods.commit_of(plan["actionKind"]).name
+        return self.call(name, plan_token=plan["planToken"], idempotency_key=key or self.key())
+
+    def begin(self, name: str, /, **members: Any) -> str:
+        """Prepares and commits. Gives the action's id."""
+        return str(self._despite_drift(lambda: self.commit(self.prepare(name, **members)))["actionId"])
+
+    def outcome(self, action_id: str) -> Json:
+        """Waits for an action's end, good or bad."""
+
+        def ended() -> Json | None:
+            result = self.call("get_action_result", action_id=action_id)
+            return result if result["terminal"] else None
+
+        result = self.until(ended, "the end of the action")
+        self._known = None
+        return result
+
+    def success(self, action_id: str) -> Json:
+        result = self.outcome(action_id)
+        if not result["succeeded"]:
+            raise Mismatch(f"the {result['actionKind']} action", "success", f"{result['state']}: {result['message']}")
+        return result
+
+    def act(self, name: str, /, **members: Any) -> Json:
+        """Prepares, commits and waits for success. Gives the action's result."""
+        return self.success(self.begin(name, **members))
+
+    def key(self) -> str:
+        """An idempotency key that this game has not seen. It has letters in it, so that its case can be changed."""
+        self.stage.keys_used += 1
+        return str(UUID(int=0xFACADE << 104 | self.stage.keys_used, version=4))
+
+    # Time
+
+    @property
+    def control(self) -> ControlClient:
+        if self.stage.control is None:
+            raise Skipped("needs control")
+        self._known = None
+        return self.stage.control
+
+    def wait(self, ticks: int) -> None:
+        """Lets the game run. Without control this takes real time."""
+        if self.stage.control:
+            self.control.advance(ticks)
+        else:
+            time.sleep(ticks / TICKS_PER_SECOND)
+
+    def age(self, seconds: float) -> None:
+        """Lets wall time pass. A check that calls this needs LONG_WAIT."""
+        (self.control.skip if self.stage.control else time.sleep)(seconds)
+
+    def until(self, look: Callable[[], _Found | None], what: str, patience: int = PATIENCE) -> _Found:
+        """Lets the game run until `look` finds something."""
+        waited = 0
+        while not (found := look()):
+            if waited >= patience:
+                raise Mismatch(what, f"it within {patience:,} ticks", "no sign of it")
+            pause = max(_SHORTEST_PAUSE, waited // 2) if self.stage.control else _SHORTEST_PAUSE if waited else 1
+            self.wait(pause)
+            waited += pause
+        return found
+
+    def _here(self) -> Json:
+        return self._known or self.session()
+
+    def _despite_drift(self, attempt: Callable[[], Json]) -> Json:
+        """In a world that runs by itself, a drone may come home between a read and the call that binds it."""
+        for _ in range(0 if self.stage.control else _ATTEMPTS - 1):
+            try:
+                return attempt()
+            except Refusal as refusal:
+                if refusal.code != "STALE_STATE":
+                    raise
+        return attempt()
+
+
+def _camel(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {to_camel(key) if "_" in key else key: _camel(each) for key, each in value.items()}
+    return [_camel(each) for each in value] if isinstance(value, list | tuple) else value

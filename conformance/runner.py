@@ -1,0 +1,130 @@
+"""Runs checks on a target, and says what came of each."""
+
+import traceback
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from enum import StrEnum
+from time import perf_counter
+
+from bridge_fake.client import BridgeFailure
+from conformance import play
+from conformance.check import Check, Need, all_checks
+from conformance.expect import Mismatch, Skipped
+from conformance.guard import UnsafeToWrite
+from conformance.probe import Probe
+from conformance.tap import Exercised, Validator, Witness
+from conformance.target import Target
+
+_LONGEST_TEXT = 1500
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    KNOWN = "known"
+    """It failed, and is listed as a known failure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """None of it holds a token."""
+
+    subject: str
+    expected: str
+    actual: str
+    trace: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    name: str
+    rule: str
+    status: Status
+    seconds: float
+    reason: str | None = None
+    """Why it was skipped."""
+    failure: Failure | None = None
+
+    def __str__(self) -> str:
+        lines = [f"{self.name}: {self.rule}"]
+        if failure := self.failure:
+            lines += [
+                f"  checking  {failure.subject}",
+                f"  expected  {failure.expected}",
+                f"  actual    {failure.actual}",
+            ]
+            lines += [f"    {line}" for line in failure.trace]
+        return "\n".join(lines)
+
+
+def select(patterns: Sequence[str] = ()) -> list[Check]:
+    """The checks that match any pattern, or all of them, in running order."""
+    return [each for each in all_checks() if not patterns or any(map(each.matches, patterns))]
+
+
+class Runner:
+    """Checks that match one of `known_failures` must fail."""
+
+    def __init__(self, target: Target, validate: Validator | None = None, known_failures: Iterable[str] = ()) -> None:
+        self.exercised = Exercised()
+        self._target, self._known = target, list(known_failures)
+        self._validate = validate or (lambda method, reply: [])
+
+    def run(self, check: Check) -> Outcome:
+        """Raises UnsafeToWrite if the game has become one that the suite must leave alone."""
+        start, reason, failure = perf_counter(), None, None
+        try:
+            failure = self._attempt(check)
+        except Skipped as skipped:
+            status, reason = Status.SKIPPED, str(skipped)
+        else:
+            status = Status.FAILED if failure else Status.PASSED
+            if any(map(check.matches, self._known)):
+                status = Status.KNOWN if failure else Status.FAILED
+                failure = failure or Failure("a known failure", "it to fail", "a pass; take it off the list")
+        return Outcome(check.name, check.rule, status, round(perf_counter() - start, 4), reason, failure)
+
+    def _attempt(self, check: Check) -> Failure | None:
+        with self._target.stage_for(check) as stage:
+            witness = Witness(stage, self._validate, self.exercised)
+            with closing(Probe(witness, may_write=Need.WRITES in self._target.offers)) as probe:
+                try:
+                    _go_to_the_place(probe, check.needs)
+                    check.body(probe)
+                except (Skipped, UnsafeToWrite):
+                    raise
+                except Exception as error:
+                    return _failure(witness, error)
+        return None
+
+
+def _go_to_the_place(probe: Probe, needs: Need) -> None:
+    if Need.CONTROL in needs:
+        return
+    if Need.MENU in needs:
+        if probe.session()["gameLoaded"]:
+            raise Skipped("needs the main menu")
+    elif needs & (Need.WORLD | Need.WRITES):
+        if probe.may_write:
+            play.new_game(probe)
+        state = probe.session()
+        if not (probe.may_write or (state["ownedBySpherewright"] and state["localPlanetId"])):
+            raise Skipped("needs a world")
+
+
+def _failure(witness: Witness, error: Exception) -> Failure:
+    def fit(text: str) -> str:
+        text = witness.stage.redact(text)  # First, or half a token might be left.
+        return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}... ({len(text):,} characters)"
+
+    if isinstance(error, Mismatch):
+        words = error.subject, error.expected, error.actual
+    elif isinstance(error, BridgeFailure):
+        words = "the connection", "an answer", str(error)
+    else:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        words = f"{place.name}, line {place.lineno}", "replies that the check can use", repr(error)
+    trace = [fit(line) for exchange in witness.trace.read() for line in str(exchange).splitlines()]
+    return Failure(fit(words[0]), fit(words[1]), fit(words[2]), trace)

@@ -1,0 +1,85 @@
+"""What the checks are run against, and how each is given what it needs or skipped."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+
+from bridge_fake.client import Client, Transport
+from conformance.check import Check, Need
+from conformance.expect import Skipped
+from conformance.guard import OwnGameOnly, ReadOnly, UnsafeToWrite, why_not_a_new_game
+from conformance.tap import Stage
+
+Starter = Callable[[str | None], AbstractContextManager[Stage]]
+"""Starts a fake on a check's `world`."""
+
+_LACKS = {
+    Need.CONTROL: "needs control",
+    Need.WRITES: "needs writes",
+    Need.PIPE: "needs a pipe",
+    Need.LONG_WAIT: "needs a long wait",
+}
+
+
+class Target(ABC):
+    offers: Need
+
+    @contextmanager
+    def stage_for(self, check: Check) -> Iterator[Stage]:
+        """Raises Skipped if there is none."""
+        for need, reason in _LACKS.items():
+            if need in check.needs and need not in self.offers:
+                raise Skipped(reason)
+        with ExitStack() as only_for_this_check:
+            yield self._stage(check, only_for_this_check)
+
+    @abstractmethod
+    def _stage(self, check: Check, only_for_this_check: ExitStack) -> Stage: ...
+
+    def close(self) -> None:  # noqa: B027 (a target that started nothing has nothing to stop)
+        """Stops whatever it started."""
+
+
+class Fakes(Target):
+    """Fakes that the suite starts itself, as many as it likes."""
+
+    def __init__(self, start: Starter, *, pipe: bool) -> None:
+        self.offers = ~Need.NOTHING if pipe else ~Need.PIPE
+        self._start = start
+        self._running = ExitStack()
+        self._kept: dict[object, Stage] = {}
+
+    def _stage(self, check: Check, only_for_this_check: ExitStack) -> Stage:
+        if Need.CONTROL in check.needs and not check.reuse:
+            return only_for_this_check.enter_context(self._start(check.world))
+        purpose = (check.world, check.needs & (Need.CONTROL | Need.MENU))
+        if purpose not in self._kept:
+            self._kept[purpose] = self._running.enter_context(self._start(check.world))
+        return self._kept[purpose]
+
+    def close(self) -> None:
+        self._running.close()
+
+
+class Found(Target):
+    """A game that was running already, which may be someone's real one. There is no control, and always a guard.
+
+    With `allow_writes` it raises UnsafeToWrite unless the game is at a main menu with nothing to lose.
+    """
+
+    def __init__(
+        self, transport: Transport, *, allow_writes: bool = False, long_waits: bool = False, pipe: bool = True
+    ) -> None:
+        with closing(Client(transport)) as client:
+            state = client.call_raw("get_session_state")
+            if allow_writes and (reason := why_not_a_new_game(state)):
+                raise UnsafeToWrite(reason)
+            if allow_writes and not client.call_raw("get_bridge_status")["writesConfigured"]:
+                raise UnsafeToWrite("the Plugin's own AllowWrites is off")
+        self.offers = Need.MENU | Need.WORLD
+        for need, offered in ((Need.WRITES, allow_writes), (Need.LONG_WAIT, long_waits), (Need.PIPE, pipe)):
+            self.offers |= need if offered else Need.NOTHING
+        self._only = Stage(transport, guard=OwnGameOnly() if allow_writes else ReadOnly(patient=long_waits))
+
+    def _stage(self, check: Check, only_for_this_check: ExitStack) -> Stage:
+        return self._only
