@@ -14,7 +14,7 @@ What must stay true:
 - Whoever is woken runs in this tick if its turn is still to come, else in the next.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from heapq import heappop, heappush
@@ -115,6 +115,18 @@ class Clock:
                 self._agenda[tick] = [actor.order]
                 simpy.Timeout(self.env, tick - self.env.now).callbacks.append(self._run_actors)
             else:
+                heappush(turns, actor.order)
+
+    def wake_all_next_tick(self, actors: Iterable[Actor]) -> None:
+        """`wake_at` for many, at less cost."""
+        tick = self.now + 1
+        turns = self._agenda.get(tick)
+        for actor in actors:
+            if turns is None:
+                self.wake_at(actor, tick)
+                turns = self._agenda.get(tick)
+            elif tick < actor.due:
+                actor.due = tick
                 heappush(turns, actor.order)
 
     def run(self, until: int, *, stop_after_story: bool = False) -> None:

@@ -47,6 +47,8 @@ class Burner(Generator):
     bank: "Bank" = wiring()
     mark: int = wiring()
     """The bank's reading that `heat` goes with."""
+    next_reading: int = wiring()
+    """The bank's reading at which it must be looked at."""
     awaiting_fuel: Waiters = wiring()
     awaiting_room: Waiters = wiring()
 
@@ -81,6 +83,7 @@ class Burner(Generator):
         else:
             self.set_capacity(building.gen_j_per_tick)
             reading = self.mark + (max(1, self.heat) if self.fuel_count else self.heat - building.fuel_j_per_tick + 1)
+        self.next_reading = reading
         self.bank.next_reading = min(self.bank.next_reading, reading)
 
     def burn(self, now: int) -> None:
@@ -157,11 +160,13 @@ class Bank(Actor):
         return output * self.building.fuel_j_per_tick // self.building.gen_j_per_tick
 
     def act(self, now: int) -> None:
-        if self.used.reading(now) >= self.next_reading:
-            self.next_reading = NEVER
+        reading = self.used.reading(now)
+        if reading >= self.next_reading:
             for burner in self.burners:
-                burner.burn(now)
-                burner.review()
+                if reading >= burner.next_reading:
+                    burner.burn(now)
+                    burner.review()
+            self.next_reading = min([burner.next_reading for burner in self.burners])
         self._set_alarm(now + 1)
 
     def _set_alarm(self, first_tick: int) -> None:

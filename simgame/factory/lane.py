@@ -94,7 +94,14 @@ class Lane:
             return index
         if fronts[0] >= slack:
             return 0
-        return bisect_left(range(index), slack, key=lambda i: fronts[i] - CARGO_CELLS * i)
+        outside, inside = 0, index - 1
+        while inside - outside > 1:  # `bisect` with a key function takes nearly twice as long.
+            middle = (outside + inside) >> 1
+            if fronts[middle] - CARGO_CELLS * middle < slack:
+                outside = middle
+            else:
+                inside = middle
+        return inside
 
     def queue_up(self, index: int, front: int) -> int:
         """Hold the cargo behind number `index` back behind `front` (less the shift). Returns how many were held."""

@@ -119,17 +119,19 @@ class Sorter(Consumer):
             return
         if not self.network.on:
             self.park()
-        elif machine is None or self._looks(machine, now):
-            done = self._pick(now) if stage is PICKING else self._deliver(now)
-            if machine and not done:
+        elif machine is None:
+            if stage is PICKING:
+                self._pick(now, self.wanted)
+            else:
+                self._deliver(now)
+        elif self._looks(machine, now):
+            needs = machine.needs & self.wanted if self.filter_id else machine.needs
+            if not (self._pick(now, needs) if stage is PICKING else self._deliver(now)):
                 machine.awaiting_needs[self] = None
         elif stage is PICKING and self.count:
             self._leave_if_ready(now)
 
-    def _pick(self, now: int) -> bool:
-        wanted = self.wanted
-        if self.machine:
-            wanted = self.machine.needs & wanted if self.filter_id else self.machine.needs
+    def _pick(self, now: int, wanted: Set[int]) -> bool:
         cargo = self.take(now, wanted & {self.item_id} if self.count else wanted)
         if cargo:
             self.item_id = cargo[0]
@@ -152,22 +154,6 @@ class Sorter(Consumer):
             self.clock.wake(self)
 
     def _deliver(self, now: int) -> bool:
-        if not self._hand_over(now):
-            return False
-        if self.count:
-            self.clock.wake(self)
-        else:
-            self.swings.begin(self, RETURNING, now)
-        return True
-
-    def _pass_on(self, now: int) -> None:
-        """A fully upgraded pile sorter delivers in the tick in which it picks, and swings only to wait with a load."""
-        self._hand_over(now)
-        if self.count:
-            self.stage = INSERTING
-        self.clock.wake(self)
-
-    def _hand_over(self, now: int) -> bool:
         count = self.count
         if count > 1 and self.pile:
             count = min(count, max(count // self.picks, self.pile))
@@ -175,11 +161,21 @@ class Sorter(Consumer):
         delivered = self.put(now, (self.item_id, count, inc))
         if delivered == self.count:
             self.item_id = self.count = self.inc = self.picks = 0
+            if self.stage is INSERTING:
+                self.swings.begin(self, RETURNING, now)
         elif delivered:
             self.picks = max(1, self.picks - 1)
             self.count -= delivered
             self.inc -= share(inc, count, delivered)
+            self.clock.wake(self)
         return delivered > 0
+
+    def _pass_on(self, now: int) -> None:
+        """A fully upgraded pile sorter delivers in the tick in which it picks, and swings only to wait with a load."""
+        self._deliver(now)
+        if self.count:
+            self.stage = INSERTING
+        self.clock.wake(self)
 
     def _looks(self, machine: Machine, now: int) -> bool:
         """Take this tick's step of the nap. True if the sorter is awake and the machine needs something."""
@@ -241,7 +237,8 @@ class Swings(Actor):
             self.clock.wake_at(self, now + 1 if now + 1 in ending else min(ending))
 
     def _end(self, sorters: list[Sorter], now: int) -> None:
-        reading, wake_at, relief = self.work.reading(now), self.clock.wake_at, 0
+        reading, relief = self.work.reading(now), 0
+        arrived = []
         for sorter in sorters:
             left = sorter.mark - reading
             if left > 0:
@@ -254,7 +251,8 @@ class Swings(Actor):
             else:
                 sorter.stage, sorter.time = PICKING, 0
             if sorter.machine is None or sorter.machine.needs:
-                wake_at(sorter, now + 1)
+                arrived.append(sorter)
             else:
                 sorter.doze(sorter.machine, now)
+        self.clock.wake_all_next_tick(arrived)
         self.network.add_demand(-relief)
