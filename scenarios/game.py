@@ -1,6 +1,7 @@
 """A running fake, with a client and a player at hand."""
 
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +13,7 @@ from bridge_fake.core.wall import WallClock
 from bridge_fake.server import CannotServe, Ending, Fake, InProcessFake, Pacing, SocketFake, open_state_folder
 from scenarios.errors import BadInput
 from scenarios.files.session import PluginSpec, SessionSpec
+from scenarios.modules import Module, add_modules
 from scenarios.player import Player, Routine
 from scenarios.source import Source
 from simgame.world import World
@@ -24,7 +26,7 @@ class Game:
 
     `world` is a bundled name, a path or a `Source`; None is the main menu. Unless `pacing` says otherwise, time moves
     only when the player waits or the control channel is told to move it. With `state_dir`, saves, tickets and the
-    Journal are kept in that folder, and `close` quits the game cleanly.
+    Journal are kept in that folder, and `close` quits the game cleanly. `modules` add, override or amend methods.
     """
 
     def __init__(
@@ -37,6 +39,7 @@ class Game:
         pacing: Pacing = STILL,
         runtime_dir: Path | None = None,
         state_dir: str | os.PathLike[str] | None = None,
+        modules: Sequence[Module] = (),
     ) -> None:
         source = world if world is None or isinstance(world, Source) else Source.open(world)
         site = source.start(seed) if source else None
@@ -52,6 +55,7 @@ class Game:
                 files = stack.enter_context(open_state_folder(Path(state_dir), wall)) if state_dir else None
                 # Seeded tokens would give a later process the same save names and instance ids.
                 host = Host(settings, wall=wall, files=files, tokens=Tokens.secret() if socket or state_dir else None)
+                add_modules(host.handlers, modules)
                 if site and files is not None:
                     self.set_aside = files.set_aside()
                 if site and session.start == "resumable":

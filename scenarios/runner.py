@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Sequence
 from time import perf_counter
 
 from scenarios.errors import Unmet
 from scenarios.game import Game
+from scenarios.modules import Module
 from scenarios.results import Failure, Result
 from scenarios.source import Source
 from scenarios.steps.verb import Stage
@@ -15,9 +17,9 @@ _LONGEST_LINE = 600
 _ROUTINE_HEADER = re.compile(r'"protocolVersion":1,"messageType":"re\w+","requestId":"0{8}-[0-9a-f-]+",')
 
 
-def run(source: Source, *, socket: bool = True) -> Result:
+def run(source: Source, *, socket: bool = True, modules: Sequence[Module] = ()) -> Result:
     """Starts a fake for one scenario, plays it and stops the fake."""
-    with Game(source, socket=socket) as game:
+    with Game(source, socket=socket, modules=modules) as game:
         return play(source, game)
 
 

@@ -21,6 +21,10 @@ JsonOption = Annotated[
     str | None, typer.Option("--json", metavar="FILE", help="Write the results as JSON; - is stdout.")
 ]
 SeedOption = Annotated[int | None, typer.Option(min=0, max=99_999_999, help="Replace the world file's seed.")]
+WithOption = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="MODULE", help="Load a Python file or module that changes the fake's methods."),
+]
 RuntimeDirOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where the descriptor is. Default: as the environment says.")
 ]

@@ -12,6 +12,7 @@ def run(
         list[str] | None, typer.Argument(metavar="[SCENARIO]...", help="Files or bundled names. Default: all bundled.")
     ] = None,
     list_only: Annotated[bool, typer.Option("--list", help="Describe the scenarios and play none.")] = False,
+    modules: output.WithOption = None,
     json: output.JsonOption = None,
     junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
 ) -> None:
@@ -38,7 +39,7 @@ def run(
     played = []
     with exit_on_signals(), output.reaching_the_game(), output.progress("Playing", len(sources)) as advance:
         for source in sources:
-            played.append(result := runner.run(source))
+            played.append(result := runner.run(source, modules=modules or ()))
             verdict = ("PASS", "green") if result.passed else ("FAIL", "bold red")
             figures = f"{result.steps_held}/{result.steps} steps, {result.ticks:,} ticks, {result.seconds:.2f} s"
             console.print(Text.assemble(verdict, f" {result.name:{width}}  {figures}"))

@@ -50,6 +50,7 @@ def serve(
     ticks_per_request: Annotated[
         int | None, typer.Option(metavar="N", help="Move N ticks before each request, and at no other time.")
     ] = None,
+    modules: output.WithOption = None,
 ) -> None:
     """Start the fake, until Ctrl-C or for as long as COMMAND runs.
 
@@ -73,6 +74,7 @@ def serve(
             pacing=pacing,
             runtime_dir=runtime_dir,
             state_dir=state_dir,
+            modules=modules or (),
         ) as game,
     ):
         if game.set_aside:

@@ -1,0 +1,55 @@
+"""The protocol as a value: where it comes from, what changed in it, and whether a reply keeps to it."""
+
+import json
+import os
+from pathlib import Path
+
+from conformance.contract.model import BadContract, Contract, Member, Shape, Signature, Unknown
+from conformance.contract.python import built_in
+from conformance.contract.schema import from_schema, to_schema
+from conformance.contract.validator import Problem, Validator
+
+__all__ = [
+    "BUILT_IN",
+    "BadContract",
+    "Contract",
+    "Member",
+    "Problem",
+    "Shape",
+    "Signature",
+    "Unknown",
+    "Validator",
+    "load",
+    "to_schema",
+]
+
+BUILT_IN = "built-in"
+MAX_FILE_BYTES = 16 << 20
+
+
+def load(source: str | os.PathLike[str] = BUILT_IN) -> Contract:
+    """The built-in contract, an export, or the C# classes in a folder or a file. Raises BadContract."""
+    if source == BUILT_IN:
+        return built_in()
+    path = Path(source)
+    try:
+        if path.is_dir() or path.suffix == ".cs":
+            return _from_csharp(path)
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadContract(f"an export is at most {MAX_FILE_BYTES >> 20} MiB")
+        return from_schema(json.loads(path.read_bytes()))
+    except OSError as error:
+        choices = f"a contract is {BUILT_IN}, an export or a folder of C#"
+        raise BadContract(f"{error.filename}: {error.strerror}; {choices}") from None
+    except BadContract as error:
+        raise BadContract(f"{path}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadContract(f"{path}: not JSON: {error}") from None
+
+
+def _from_csharp(path: Path) -> Contract:
+    try:
+        from conformance.contract.csharp import read_csharp
+    except ModuleNotFoundError:
+        raise BadContract("reading C# needs tree-sitter: pip install 'spheresim[csharp]'") from None
+    return read_csharp(path)

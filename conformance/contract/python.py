@@ -1,0 +1,41 @@
+"""The contract that the fake speaks, read off its wire types."""
+
+from enum import EnumType
+from functools import cache
+
+from bridge_fake.protocol import methods, types, vocabulary
+from bridge_fake.protocol.codec import to_plain
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.model import Scalar, WireModel, members
+from conformance.contract.model import ERROR_CODES, LIST, Contract, Member, Shape, Signature
+
+
+@cache
+def built_in() -> Contract:
+    """Spherewright 0.4.0."""
+    words = {
+        _plural(name): tuple(map(str, value))
+        for name, value in vars(vocabulary).items()
+        if isinstance(value, EnumType) and value.__module__.startswith(vocabulary.__name__)
+    }
+    return Contract(
+        {name: tuple(_members(getattr(types, name))) for name in types.__all__},
+        {ERROR_CODES: tuple(map(str, ErrorCode)), **words},
+        {name: Signature(each.request.__name__, each.result.__name__) for name, each in methods.BY_NAME.items()},
+    )
+
+
+def _members(model: type[WireModel]) -> list[Member]:
+    defaults = to_plain(model.model_construct())
+    found = []
+    for each in members(model):
+        kind = each.kind.value if isinstance(each.kind, Scalar) else each.kind.__name__
+        shape = Shape(LIST, each.nullable, Shape(kind)) if each.is_list else Shape(kind, each.nullable)
+        default = defaults[each.wire_name]
+        found.append(Member(each.wire_name, shape, {} if isinstance(default, dict) else default))
+    return found
+
+
+def _plural(name: str) -> str:
+    """The Plugin names a class of constants for all its words."""
+    return name[:-1] + "ies" if name.endswith("y") else name + ("es" if name.endswith("s") else "s")

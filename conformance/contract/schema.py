@@ -1,0 +1,139 @@
+"""A contract as JSON Schema, and back.
+
+Each type is one of the `$defs`, and describes an object as the Plugin writes it: with every member and no other. What
+JSON Schema has no word for is under `x-` keys. `required` gives the order, since tools that tidy JSON sort keys.
+"""
+
+from typing import Any
+
+import msgspec
+
+from bridge_fake.protocol.model import Scalar
+from conformance.contract.model import LIST, MAP, BadContract, Contract, Member, Shape, Signature, Unknown
+
+VERSION = 1
+NOT_FINITE = ("NaN", "Infinity", "-Infinity")
+"""The Plugin writes these floats as strings."""
+
+_DEFS = "#/$defs/"
+_FLOAT = {"type": ["number", "string"], "pattern": f"^({'|'.join(NOT_FINITE)})$"}
+_SCALARS: dict[str, dict[str, Any]] = {
+    Scalar.INT32: {"type": "integer", "format": "int32", "minimum": -(2**31), "maximum": 2**31 - 1},
+    Scalar.INT64: {"type": "integer", "format": "int64", "minimum": -(2**63), "maximum": 2**63 - 1},
+    Scalar.FLOAT32: {**_FLOAT, "format": "float"},
+    Scalar.FLOAT64: {**_FLOAT, "format": "double"},
+    Scalar.DECIMAL: {"type": "number", "format": "decimal"},
+    Scalar.BOOL: {"type": "boolean"},
+    Scalar.STRING: {"type": "string"},
+    Scalar.DATETIME: {"type": "string", "format": "date-time"},
+    Scalar.ANY: {},
+}
+_KINDS = {"integer": Scalar.INT32, "number": Scalar.FLOAT64, "boolean": Scalar.BOOL, "string": Scalar.STRING}
+_FORMATS = {schema["format"]: kind for kind, schema in _SCALARS.items() if "format" in schema}
+_NULL = {"type": "null"}
+
+
+def to_schema(contract: Contract) -> dict[str, Any]:
+    """A JSON Schema, draft 2020-12, that `from_schema` reads back with nothing lost."""
+    undeclared: dict[str, object] = {}
+
+    def written(shape: Shape) -> dict[str, Any]:
+        if shape.nullable:
+            return {"anyOf": [written(Shape(shape.kind, element=shape.element)), _NULL]}
+        if shape.element and shape.kind == LIST:
+            return {"type": "array", "items": written(shape.element)}
+        if shape.element:
+            return {"type": "object", "additionalProperties": written(shape.element)}
+        if shape.kind in _SCALARS:
+            return _SCALARS[shape.kind]
+        if shape.kind not in contract.types:
+            undeclared[shape.kind] = True
+        return {"$ref": _DEFS + shape.kind}
+
+    def member(each: Member) -> dict[str, Any]:
+        return written(each.shape) | ({} if each.default is Unknown.UNKNOWN else {"default": each.default})
+
+    definitions = {
+        name: {
+            "type": "object",
+            "properties": {each.name: member(each) for each in members},
+            "required": [each.name for each in members],
+            "additionalProperties": False,
+        }
+        for name, members in contract.types.items()
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "The Spherewright pipe protocol",
+        "x-spheresim-contract": VERSION,
+        "x-partial": contract.partial,
+        "x-methods": msgspec.to_builtins(dict(contract.methods)),
+        "x-vocabularies": {name: list(words) for name, words in contract.vocabularies.items()},
+        "$defs": definitions | undeclared,
+    }
+
+
+class _Type(msgspec.Struct):
+    properties: dict[str, dict[str, Any]]
+    required: list[str] = []
+
+
+class _Export(msgspec.Struct):
+    methods: dict[str, Signature] = msgspec.field(name="x-methods")
+    vocabularies: dict[str, tuple[str, ...]] = msgspec.field(name="x-vocabularies")
+    types: dict[str, _Type | bool] = msgspec.field(name="$defs")
+    partial: bool = msgspec.field(name="x-partial", default=False)
+
+
+def from_schema(document: object) -> Contract:
+    """Reads an export, which may have been edited by hand."""
+    version = document.get("x-spheresim-contract") if isinstance(document, dict) else None
+    if version is None:
+        raise BadContract("this is not what `spheresim contract export` writes: it has no x-spheresim-contract")
+    if version != VERSION:
+        raise BadContract(f"this export has format {version}, and this spheresim reads {VERSION}; upgrade spheresim")
+    try:
+        export = msgspec.convert(document, _Export)
+    except msgspec.ValidationError as error:
+        raise BadContract(str(error)) from None
+
+    def declared(name: str) -> str:
+        if name not in export.types:
+            raise BadContract(f"{name} is used, but is not among the $defs")
+        return name
+
+    def shape(schema: dict[str, Any]) -> Shape:
+        if "anyOf" in schema:
+            (only,) = (each for each in schema["anyOf"] if each != _NULL)
+            inner = shape(only)
+            return Shape(inner.kind, _NULL in schema["anyOf"], inner.element)
+        if "$ref" in schema:
+            return Shape(declared(schema["$ref"].removeprefix(_DEFS)))
+        if "type" not in schema:
+            return Shape(Scalar.ANY)
+        names = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
+        first, nullable = [name for name in names if name != "null"][0], "null" in names  # noqa: RUF015
+        if first in ("array", "object"):
+            kind, key = (LIST, "items") if first == "array" else (MAP, "additionalProperties")
+            return Shape(kind, nullable, shape(schema[key]))
+        return Shape(_FORMATS.get(schema.get("format")) or _KINDS[first], nullable)
+
+    def member(owner: str, name: str, schema: dict[str, Any]) -> Member:
+        try:
+            return Member(name, shape(schema), schema.get("default", Unknown.UNKNOWN))
+        except BadContract:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise BadContract(
+                f"{owner}.{name} is not a scalar, a $ref, an array, a map or one of them or null"
+            ) from None
+
+    types = {}
+    for name, found in export.types.items():
+        if isinstance(found, _Type):
+            order = [key for key in dict.fromkeys([*found.required, *found.properties]) if key in found.properties]
+            types[name] = tuple(member(name, key, found.properties[key]) for key in order)
+    for signature in export.methods.values():
+        for name in filter(None, (signature.request, signature.result)):
+            declared(name)
+    return Contract(types, export.vocabularies, export.methods, export.partial)

@@ -1,0 +1,48 @@
+"""Loads the user's own modules into a fake. They are code, so only a command line or a caller can name one."""
+
+import os
+import sys
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+
+from bridge_fake.core.dispatch import Handlers
+from bridge_fake.extend import install
+from scenarios.errors import BadInput
+
+Module = ModuleType | str | os.PathLike[str]
+"""A module, the path of a .py file, or a name to import."""
+
+
+def add_modules(handlers: Handlers, modules: Iterable[Module]) -> None:
+    """Later modules override earlier ones. Raises BadInput for one that does not load, or changes nothing."""
+    for named in modules:
+        try:
+            changed = install(handlers, named if isinstance(named, ModuleType) else _load(os.fspath(named)))
+        except Exception as error:
+            lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
+            place = f"{named}:{lines[0]}" if lines else named
+            raise BadInput(f"{place}: cannot be loaded: {type(error).__name__}: {error}") from error
+        if not changed:
+            raise BadInput(f"{named}: this module declares nothing with @handles or @amends")
+
+
+def _load(word: str) -> ModuleType:
+    if not word.endswith(".py"):
+        return import_module(word)
+    path = Path(word).resolve()
+    return _run_file(path, path.read_bytes())
+
+
+@cache
+def _run_file(path: Path, source: bytes) -> ModuleType:
+    """Once for each content, however many fakes are started."""
+    spec = spec_from_file_location(f"spheresim_with_{path.stem}", path)
+    assert spec
+    module = sys.modules[spec.name] = module_from_spec(spec)  # Annotations are resolved through sys.modules.
+    exec(compile(source, path, "exec"), vars(module))
+    return module
