@@ -1,5 +1,6 @@
 """The `spheresim` command. Each command's module imports what it needs only when it runs, which keeps --help quick."""
 
+import io
 import sys
 
 import typer
@@ -26,6 +27,10 @@ app.command()(schema.schema)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if sys.platform == "win32":  # Redirected output would be in a code page that lacks most characters.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         app(arguments, prog_name="spheresim")
     except BadInput as error:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from scenarios.cli import output
 from scenarios.errors import BadInput
 
 _GRACE_SECONDS = 3
+_POLL_SECONDS = 0.2
 _KILLED_BY_SIGNAL = 128
 
 
@@ -86,24 +88,53 @@ def serve(
         if command := context.meta["command"]:
             raise typer.Exit(_run(command, game.environment))
         print("# Serving until Ctrl-C. Clients find the fake with:")
-        print(
-            *(f"export {name}={shlex.quote(value)}" for name, value in game.environment.items()), sep="\n", flush=True
-        )
+        print(*(_assignment(name, value) for name, value in game.environment.items()), sep="\n", flush=True)
         assert isinstance(game.fake, SocketFake)
         game.fake.wait()
+
+
+def _assignment(name: str, value: str) -> str:
+    """As this system's shell has it."""
+    if sys.platform == "win32":
+        quoted = value.replace("'", "''")
+        return f"$env:{name} = '{quoted}'"
+    return f"export {name}={shlex.quote(value)}"
 
 
 def _run(command: list[str], environment: dict[str, str]) -> int:
     # A group of its own lets us stop all that the command started. On a terminal it stays in ours, to keep the
     # keyboard, and there Ctrl-C reaches the whole group anyway.
     own_group = not os.isatty(0)
+    if sys.platform == "win32":  # By itself, Windows finds no script, such as npm.cmd.
+        command = [shutil.which(command[0]) or command[0], *command[1:]]
     try:
         child = subprocess.Popen(command, env=os.environ | environment, start_new_session=own_group)
     except OSError as error:
         raise BadInput(f"cannot run {command[0]!r}: {error.strerror}") from None
     try:
+        if sys.platform == "win32":  # There no signal ends a wait.
+            while child.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_POLL_SECONDS)
         status = child.wait()
     except BaseException:
+        _stop(child, own_group)
+        raise
+    return status if status >= 0 else _KILLED_BY_SIGNAL - status
+
+
+def _stop(child: subprocess.Popen[bytes], own_group: bool) -> None:
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(_GRACE_SECONDS)  # Ctrl-C has reached it too.
+        if child.poll() is None:
+            root = psutil.Process(child.pid)
+            for process in (*root.children(recursive=True), root):
+                with suppress(psutil.Error):
+                    process.kill()
+    else:
         for number in (signal.SIGTERM, signal.SIGKILL):
             with suppress(ProcessLookupError, subprocess.TimeoutExpired):
                 if own_group:
@@ -111,5 +142,3 @@ def _run(command: list[str], environment: dict[str, str]) -> int:
                 else:
                     child.send_signal(number)
                 child.wait(_GRACE_SECONDS)
-        raise
-    return status if status >= 0 else _KILLED_BY_SIGNAL - status
