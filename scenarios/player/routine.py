@@ -1,7 +1,8 @@
 """The routine behind every action: read, prepare, commit, then wait for the result."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import Any, Literal, TypeVar
 from uuid import UUID
 
 from bridge_fake.client import Client
@@ -27,6 +28,16 @@ class ActionFailed(Unmet):
         self.result = result
 
 
+Halt = Literal["prepared", "accepted"]
+
+
+class Halted(Exception):
+    """An action has come as far as `Routine.halting` lets it."""
+
+    def __init__(self, reply: t.PreparedNormalAction | t.NormalActionCommitResult) -> None:
+        self.reply = reply
+
+
 class Routine:
     """A client, and the one thing that a player needs besides: a way to let game time pass."""
 
@@ -35,6 +46,16 @@ class Routine:
         self.advance = advance
         self.last_result: t.ActionResultSnapshot | None = None
         self._keys_used = 0
+        self._halt: Halt | None = None
+
+    @contextmanager
+    def halting(self, halt: Halt | None) -> Iterator[None]:
+        """Inside, the first action that comes that far raises `Halted`."""
+        outer, self._halt = self._halt, halt or self._halt
+        try:
+            yield
+        finally:
+            self._halt = outer
 
     def session(self) -> t.SessionState:
         return self.client.call(m.GET_SESSION_STATE)
@@ -51,8 +72,12 @@ class Routine:
 
     def submit(self, plan: t.PreparedNormalAction) -> str:
         """Commits a plan, and gives the id of its action without waiting."""
-        commit = m.commit_of(plan.action_kind)
-        return self.call(commit, plan_token=plan.plan_token, idempotency_key=self.new_key()).action_id
+        if self._halt == "prepared":
+            raise Halted(plan)
+        receipt = self.call(m.commit_of(plan.action_kind), plan_token=plan.plan_token, idempotency_key=self.new_key())
+        if self._halt == "accepted":
+            raise Halted(receipt)
+        return receipt.action_id
 
     def commit(self, plan: t.PreparedNormalAction) -> t.ActionResultSnapshot:
         """Commits a plan and waits for its action to succeed."""

@@ -2,9 +2,20 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from bridge_fake.client import redact
 from scenarios.errors import BadInput, Unmet, unknown
@@ -13,6 +24,7 @@ from scenarios.files.spec import Number, Spec, Whole
 
 _PART = re.compile(r"(?:^|\.)(?P<member>\w+)|\[(?P<index>-?\d{1,9})\]|\[(?P<key>\w+)=(?P<wanted>[^]]+)\]")
 _VOCABULARIES = {"itemid": items, "recipeid": recipes, "techid": techs}
+_FILLED = "the references have been filled in"
 
 
 def _show(value: JsonValue) -> str:
@@ -77,15 +89,23 @@ def _tolerance(value: object) -> object:
     return str(value)
 
 
+def _unless_a_reference(value: object, check: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+    return value if isinstance(value, str) and value.startswith("$") and info.context != _FILLED else check(value)
+
+
+_Limit = Annotated[Number, WrapValidator(_unless_a_reference, json_schema_input_type=float | str)]
+"""A number or, until it is filled in, a reference to one."""
+
+
 class Expected(Spec):
     """Comparisons that must all hold. A bare value is short for `is`."""
 
     is_: JsonValue = Field(None, alias="is")
     is_not: JsonValue = None
     absent: bool | None = None
-    at_least: Number | None = None
-    at_most: Number | None = None
-    about: Number | None = None
+    at_least: _Limit | None = None
+    at_most: _Limit | None = None
+    about: _Limit | None = None
     within: Annotated[str, BeforeValidator(_tolerance, json_schema_input_type=float | str)] = "1%"
     contains: JsonValue = None
     length: Whole | None = None
@@ -107,6 +127,18 @@ class Expected(Spec):
         if "within" in self.model_fields_set and self.about is None:
             raise BadInput("'within' goes with 'about'")
         return self
+
+    def filled(self, fill: Callable[[JsonValue], JsonValue]) -> Self:
+        """With each reference replaced by what it stands for."""
+        written: JsonValue = {
+            type(self).model_fields[name].alias or name: value for name, value in self if name in self.model_fields_set
+        }
+        if (meant := fill(written)) == written:
+            return self
+        try:
+            return self.model_validate(meant, context=_FILLED)
+        except ValidationError:
+            raise BadInput(f"{_show(written)} comes to {_show(meant)}, which is no comparison") from None
 
     def __str__(self) -> str:
         given = self.model_dump(by_alias=True, exclude_unset=True, exclude={"within"})
@@ -136,9 +168,15 @@ class Expected(Spec):
         )
 
 
-def check(reply: JsonValue, expectations: dict[str, Expected], key: str = "expect") -> None:
-    for path, expected in expectations.items():
+def check(
+    reply: JsonValue,
+    expectations: dict[str, Expected],
+    key: str = "expect",
+    fill: Callable[[JsonValue], JsonValue] = lambda value: value,
+) -> None:
+    for path, written in expectations.items():
         try:
+            expected = written.filled(fill)
             actual = find(reply, path)
             held = expected.holds(actual, member=path)
         except BadInput as error:

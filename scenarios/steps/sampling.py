@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, model_validator
@@ -9,6 +10,7 @@ from pydantic import Field, model_validator
 from scenarios.errors import BadInput, Unmet
 from scenarios.files.spec import Count, Entries, Spec, Ticks
 from scenarios.steps.expect import Expected, ReplyPath, check
+from scenarios.steps.references import filled
 from scenarios.steps.step import Step, with_verbs
 from scenarios.steps.verb import Reply, Stage, verb
 
@@ -73,7 +75,7 @@ def sample(stage: Stage, it: Sampling) -> Reply:
         with _blamed(index, f"sample {number} of {count}, {now:,} ticks in"):
             reply = step.play(stage)
             if number == count:
-                check(reply, step.expect_last, "expect_last")
+                check(reply, step.expect_last, "expect_last", partial(filled, stage))
     stage.player.wait(it.ticks - now)
     return {"samples": len(schedule)}
 

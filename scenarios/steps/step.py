@@ -2,6 +2,7 @@
 
 import inspect
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from typing import Annotated, Any, Self
 
@@ -14,8 +15,10 @@ from bridge_fake.protocol.model import WireModel
 from scenarios.errors import BadInput, Unmet, unknown
 from scenarios.files.spec import Name, Spec, Ticks
 from scenarios.player import ActionFailed
-from scenarios.steps import blueprints, factory, flight, lifecycle, measuring, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
+from scenarios.player.routine import Halt, Halted
+from scenarios.steps import blueprints, factory, flight, halves, lifecycle, measuring, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
 from scenarios.steps.expect import Expected, ReplyPath, check
+from scenarios.steps.references import filled
 from scenarios.steps.verb import VERBS, Reply, Stage
 
 _SUCCESS, _FAILURE, _CLOSE = "success", "a failed action", "a closed connection"
@@ -35,6 +38,7 @@ class Step(Spec):
     refused: Annotated[str, AfterValidator(_error_code)] | None = None
     fails: bool = Field(False, description="The action is accepted, and then does not succeed")
     closes: bool = Field(False, description="The Plugin closes the connection with no reply")
+    until: Halt | None = Field(None, description="Stop the first action there; the reply is its plan, or its commit's")
     eventually: Ticks = Field(0, description="Repeat the step until it holds, for at most this many ticks")
     keep: Name | None = Field(None, description="Keep the reply, for later calls to use as $NAME.path")
 
@@ -75,20 +79,26 @@ class Step(Spec):
         if ending != wanted:
             raise Unmet(self.verb, wanted, f"{ending}: {detail}" if detail else ending)
         plain: JsonValue = to_plain(reply) if isinstance(reply, WireModel) else reply
-        check(plain, self.expect)
+        check(plain, self.expect, fill=partial(filled, stage))
         if self.keep:
             stage.kept[self.keep] = plain
         return plain
 
     def _attempt(self, stage: Stage) -> tuple[str, str, Reply]:
         try:
-            return _SUCCESS, "", VERBS[self.verb](stage, getattr(self, self.verb))
+            with stage.player.routine.halting(self.until):
+                reply = VERBS[self.verb](stage, getattr(self, self.verb))
+        except Halted as halt:
+            return _SUCCESS, "", halt.reply
         except BridgeRefused as refusal:
             return refusal.code, refusal.message, refusal.error
         except ActionFailed as failure:
             return _FAILURE, failure.actual, failure.result
         except BridgeUnavailable as silence:
             return _CLOSE, str(silence), None
+        if self.until:
+            raise BadInput(f"'until' goes with an action in a world, and {self.verb} began none", ("until",))
+        return _SUCCESS, "", reply
 
 
 def with_verbs(name: str, base: type[Step]) -> type[Step]:

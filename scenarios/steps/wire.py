@@ -1,7 +1,6 @@
 """Steps that send one request as written, for scenarios about the wire."""
 
 import json
-import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, JsonValue
@@ -10,10 +9,8 @@ from bridge_fake.client import BridgeUnavailable
 from bridge_fake.protocol.methods import BY_NAME
 from scenarios.errors import unknown
 from scenarios.files.spec import Spec
-from scenarios.steps.expect import check_path, find
+from scenarios.steps.references import filled
 from scenarios.steps.verb import Reply, Stage, verb
-
-_REFERENCE = re.compile(r"\$([^.\[$][^.\[]*)\.?(.*)")
 
 
 def _method(name: str) -> str:
@@ -34,32 +31,12 @@ class Call(Spec):
         return {"method": data} if isinstance(data, str) else data
 
 
-def _filled(stage: Stage, value: JsonValue) -> JsonValue:
-    """`$name` is an object's id, `$name.path` a part of a kept reply, `$key` a new idempotency key, and `$$` a `$`."""
-    if isinstance(value, dict):
-        return {key: _filled(stage, member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_filled(stage, element) for element in value]
-    if not isinstance(value, str):
-        return value
-    if not (reference := _REFERENCE.fullmatch(value)):
-        return value[1:] if value.startswith("$$") else value
-    name, path = reference.groups()
-    if name in stage.kept:
-        return find(stage.kept[name], check_path(path)) if path else stage.kept[name]
-    if name in stage.player.objects and not path:
-        return stage.player.objects.get(name).id
-    if value == "$key":
-        return stage.player.routine.new_key()
-    raise unknown("reference", value, [f"${known}" for known in (*stage.kept, *stage.player.objects.known, "key")])
-
-
 @verb
 def call(stage: Stage, it: Call) -> Reply:
-    payload = {key: _filled(stage, member) for key, member in it.payload.items()}
+    payload = {key: filled(stage, member) for key, member in it.payload.items()}
     if it.session is None:
         return stage.player.routine.client.call_raw(it.method, payload)
-    return stage.player.routine.client.call_raw(it.method, payload, session_id=str(_filled(stage, it.session)))
+    return stage.player.routine.client.call_raw(it.method, payload, session_id=str(filled(stage, it.session)))
 
 
 @verb

@@ -103,7 +103,9 @@ def test_steps_do_what_they_say(steps):
     holds(WORLD + steps)
 
 
-@pytest.mark.parametrize("text", examples("scenarios.md", "yaml"), ids=["building", "sampling", "raw requests"])
+@pytest.mark.parametrize(
+    "text", examples("scenarios.md", "yaml"), ids=["building", "sampling", "half an action", "raw requests"]
+)
 def test_the_manuals_examples_hold(text):
     holds(text)
 

@@ -1,0 +1,26 @@
+"""Steps that take up an action where an earlier step's `until` left it."""
+
+from bridge_fake.protocol import types as t
+from scenarios.errors import BadInput, unknown
+from scenarios.files.spec import Name
+from scenarios.steps.verb import Reply, Stage, verb
+
+
+def _member(stage: Stage, name: str, member: str) -> str:
+    if name not in stage.kept:
+        raise unknown("kept reply", name, stage.kept)
+    reply = stage.kept[name]
+    if not isinstance(reply, dict) or member not in reply:
+        raise BadInput(f"the reply that was kept as {name!r} has no {member}")
+    return str(reply[member])
+
+
+@verb
+def commit(stage: Stage, plan: Name) -> Reply:
+    token, kind = _member(stage, plan, "planToken"), _member(stage, plan, "actionKind")
+    return stage.player.routine.commit(t.PreparedNormalAction(plan_token=token, action_kind=kind))
+
+
+@verb
+def result(stage: Stage, action: Name) -> Reply:
+    return stage.player.routine.result(_member(stage, action, "actionId"))

@@ -1,0 +1,31 @@
+"""Words that begin with `$`, and stand for something that the run has met."""
+
+import re
+
+from pydantic import JsonValue
+
+from scenarios.errors import unknown
+from scenarios.steps.expect import check_path, find
+from scenarios.steps.verb import Stage
+
+_REFERENCE = re.compile(r"\$([^.\[$][^.\[]*)\.?(.*)")
+
+
+def filled(stage: Stage, value: JsonValue) -> JsonValue:
+    """`$name` is an object's id, `$name.path` a part of a kept reply, `$key` a new idempotency key, and `$$` a `$`."""
+    if isinstance(value, dict):
+        return {key: filled(stage, member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [filled(stage, element) for element in value]
+    if not isinstance(value, str):
+        return value
+    if not (reference := _REFERENCE.fullmatch(value)):
+        return value[1:] if value.startswith("$$") else value
+    name, path = reference.groups()
+    if name in stage.kept:
+        return find(stage.kept[name], check_path(path)) if path else stage.kept[name]
+    if name in stage.player.objects and not path:
+        return stage.player.objects.get(name).id
+    if value == "$key":
+        return stage.player.routine.new_key()
+    raise unknown("reference", value, [f"${known}" for known in (*stage.kept, *stage.player.objects.known, "key")])
