@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 from threading import Event
 from time import monotonic, sleep
+from typing import TYPE_CHECKING
 
 assert sys.platform == "win32"
 
@@ -16,6 +17,9 @@ import win32event
 import win32file
 import win32pipe
 import winerror
+
+if TYPE_CHECKING:
+    from _win32typing import PyHANDLE
 
 _SLICE_MILLISECONDS = 50  # Python sees neither Ctrl-C nor `interrupt` during a wait.
 _REOPENING_SECONDS = 1.0  # The Plugin makes its pipe anew after each client, so for a moment there is none.
@@ -39,8 +43,8 @@ def os_errors() -> Iterator[None]:
 class PipeStream:
     """Either end of a connection. It owns the handle."""
 
-    def __init__(self, handle: int, timeout: float | None = None) -> None:
-        self._handle = handle
+    def __init__(self, handle: "PyHANDLE", timeout: float | None = None) -> None:
+        self._owner, self._handle = handle, int(handle)
         self._timeout = inf if timeout is None else timeout
         self._interrupted = Event()
         self._overlapped = pywintypes.OVERLAPPED()
@@ -74,7 +78,8 @@ class PipeStream:
         """Closing is enough: the other end can still read what was written."""
 
     def close(self) -> None:
-        win32file.CloseHandle(self._handle)
+        self._owner.Close()
+        self._handle = 0  # Its number may soon be another's.
 
     def _finish(self) -> int:
         """Waits for the operation that was started, and returns how many bytes it moved."""

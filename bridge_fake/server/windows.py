@@ -138,7 +138,7 @@ def kept_private(folder: Path) -> AbstractContextManager[None]:
 def create_private(path: Path, content: bytes) -> None:
     """A new file that only its owner can read."""
     with closing(_open(path, win32file.CREATE_NEW, win32file.FILE_ATTRIBUTE_NORMAL)) as handle, os_errors():
-        win32file.WriteFile(handle, content)
+        win32file.WriteFile(int(handle), content)
 
 
 def replace(new: Path, path: Path) -> None:
