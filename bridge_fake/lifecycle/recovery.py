@@ -10,9 +10,10 @@ from bridge_fake.core.refusal import Refused, invalid
 from bridge_fake.core.saves import AUTOSAVE, LAST_EXIT, Label
 from bridge_fake.lifecycle.journal_file import JOURNAL, JournalFile
 from bridge_fake.lifecycle.tickets import LIFETIME, Ticket, Tickets
-from bridge_fake.lifecycle.versions import MIGRATIONS, RESEARCHED, UNEXPIRED_MIGRATIONS
+from bridge_fake.protocol.arguments.resume import resume_problem
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import PrepareOwnedWorldResumeRequest
+from bridge_fake.protocol.versions import MIGRATIONS, RESEARCHED, UNEXPIRED_MIGRATIONS
 from bridge_fake.protocol.vocabulary import OwnedWorldResumeMode as Name
 
 _FILE_TIME_TOLERANCE = timedelta(seconds=2)
@@ -68,16 +69,9 @@ class Evidence:
 
 
 def requested_mode(request: PrepareOwnedWorldResumeRequest) -> Mode:
-    if not (mode := _MODES.get(request.recovery_mode)):
-        raise invalid(f"recoveryMode must be one of {', '.join(_MODES)}.")
-    least, exact = request.minimum_recovery_game_tick, request.expected_recovery_game_tick
-    if request.user_confirmed_in_conversation != (flagged := mode.name is Name.VERIFIED_NEWER_LASTEXIT):
-        raise invalid(f"userConfirmedInConversation must be {str(flagged).lower()} to prepare {mode.name}.")
-    if mode.newer_file and (least is None or exact is None or not 0 <= least <= exact):
-        raise invalid(f"{mode.name} needs 0 <= minimumRecoveryGameTick <= expectedRecoveryGameTick.")
-    if not mode.newer_file and (least, exact) != (None, None):
-        raise invalid(f"{mode.name} takes no recovery ticks.")
-    return mode
+    if problem := resume_problem(request):
+        raise invalid(problem)
+    return _MODES[request.recovery_mode]
 
 
 def gather(plugin: Plugin, mode: Mode, request: PrepareOwnedWorldResumeRequest) -> Evidence:

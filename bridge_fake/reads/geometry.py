@@ -1,6 +1,5 @@
 """The geometry cut: poses and colliders of objects, the ground at points, and the hash of the planet's whole layout."""
 
-import re
 from hashlib import sha256
 from itertools import pairwise
 
@@ -8,6 +7,7 @@ from msgspec import msgpack
 
 from bridge_fake.core.refusal import invalid
 from bridge_fake.core.session import Session
+from bridge_fake.protocol.arguments.geometry import LEVELS, MAX_COLLIDERS, MAX_POINTS, same_point
 from bridge_fake.protocol.types import (
     BeltRouteSegment,
     FactoryBuildColliderSnapshot,
@@ -19,7 +19,6 @@ from bridge_fake.protocol.types import (
     Vector3Snapshot,
 )
 from bridge_fake.protocol.vocabulary import (
-    BeltPathMode,
     ColliderShape,
     GeometryRowReasonCode,
     GeometrySource,
@@ -32,17 +31,10 @@ from simgame.factory.sorter import Sorter
 from simgame.planet import grid
 from simgame.planet.collision import PADDING, boxes
 from simgame.planet.planet import Planet
-from simgame.planet.space import GROUND, RADIUS, Vec3, arc, distance, length, travel
+from simgame.planet.space import GROUND, RADIUS, Vec3, arc, length, travel
 from simgame.planet.spans import ramp_route
 
-MAX_OBJECTS, MAX_POINTS, MAX_SEGMENTS = 256, 64, 16
-MAX_COLLIDERS = 1024
-ID_LIMIT = 65_536
-FARTHEST_METRES = 10_000
-SHORTEST_CHORD, LONGEST_CHORD = 1.5, 30
-LEVELS = range(4)
 _WATER_DEPTH = 2
-_SAME_POINT_METRES = 0.001
 
 
 def factory_geometry_hash(session: Session) -> str:
@@ -56,28 +48,6 @@ def factory_geometry_hash(session: Session) -> str:
         {entity_id: sorter.filter_id for entity_id, sorter in factory.parts(Sorter).items()},
     )
     return sha256(msgpack.encode(layout)).hexdigest().upper()
-
-
-def check_geometry_request(request: FactoryGeometryReadRequest) -> None:
-    """Each message is the Plugin's token, and nothing else."""
-    ids, points, segments = request.object_ids, request.terrain_points, request.native_belt_segments or []
-    expected = request.expected_factory_geometry_hash
-    if (
-        None in (ids, points)
-        or not (ids or points or segments)
-        or len(ids) > MAX_OBJECTS
-        or len(points) > MAX_POINTS
-        or len(set(ids)) < len(ids)
-        or not all(0 < abs(each) < ID_LIMIT for each in ids)
-        or not all(map(is_valid_point, points))
-    ):
-        raise invalid("factory_geometry_request_bounds_invalid")
-    if expected is not None and not is_geometry_hash(expected):
-        raise invalid("factory_geometry_expected_hash_invalid")
-    if segments and expected is None:
-        raise invalid("factory_geometry_native_segments_require_layout_hash")
-    if len(segments) > MAX_SEGMENTS or not all(is_valid_segment(each) and has_valid_chord(each) for each in segments):
-        raise invalid("factory_geometry_native_segment_bounds_invalid")
 
 
 def geometry_cut(session: Session, request: FactoryGeometryReadRequest) -> FactoryGeometryCutSnapshot:
@@ -104,36 +74,6 @@ def geometry_cut(session: Session, request: FactoryGeometryReadRequest) -> Facto
         native_belt_segments=segments,
         blockers=blockers,
     )
-
-
-def is_valid_point(requested: Vector3Snapshot | None) -> bool:
-    if requested is None:
-        return False
-    return all(abs(part) <= FARTHEST_METRES for part in point(requested)) and length(point(requested)) >= 1
-
-
-def is_valid_segment(segment: BeltRouteSegment | None) -> bool:
-    if segment is None:
-        return False
-    levels = (segment.start_altitude_level, segment.end_altitude_level)
-    return (
-        is_valid_point(segment.start)
-        and is_valid_point(segment.end)
-        and all(level in LEVELS for level in levels)
-        and segment.routing_mode == (BeltPathMode.NATIVE_ELEVATED_GRID if any(levels) else BeltPathMode.NATIVE_GRID)
-    )
-
-
-def has_valid_chord(segment: BeltRouteSegment) -> bool:
-    return SHORTEST_CHORD <= distance(point(segment.start), point(segment.end)) <= LONGEST_CHORD
-
-
-def same_point(a: Vec3, b: Vec3) -> bool:
-    return all(abs(mine - its) <= _SAME_POINT_METRES for mine, its in zip(a, b, strict=True))
-
-
-def is_geometry_hash(text: str | None) -> bool:
-    return re.fullmatch("[0-9A-Fa-f]{64}", text or "") is not None
 
 
 def _object(session: Session, object_id: int) -> FactoryObjectGeometrySnapshot:

@@ -5,12 +5,13 @@ from bridge_fake.core.gates import local_session
 from bridge_fake.core.refusal import Refused, invalid
 from bridge_fake.core.session import Session
 from bridge_fake.protocol import methods
+from bridge_fake.protocol.arguments.geometry import geometry_problem
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import FactoryEntitySnapshot, InspectFactoryEntityRequest
 from bridge_fake.reads.cargo import belt_cargo
 from bridge_fake.reads.details import fuel_power_state, sorter_endpoints
 from bridge_fake.reads.entities import read_entity, require_object_id
-from bridge_fake.reads.geometry import check_geometry_request, geometry_cut
+from bridge_fake.reads.geometry import geometry_cut
 from bridge_fake.reads.material_cut import check_material_request, material_cut
 from simgame import star
 from simgame.factory.belt import Belt
@@ -24,7 +25,8 @@ def inspect_factory_entity(call: Call, request: InspectFactoryEntityRequest) -> 
     material_ids = request.material_inventory_object_ids or []
     check_material_request(material_ids)
     if request.geometry:
-        check_geometry_request(request.geometry)
+        if problem := geometry_problem(request.geometry):
+            raise invalid(problem)
         if request.planet_id != session.planet_id:
             raise invalid("factory_geometry_current_local_planet_only")
     shown = read_entity(session, request.object_id, request.planet_id)

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable
 
 from bridge_fake.actions.action import Action
-from bridge_fake.actions.build.belt_modes import check_belt_mode
 from bridge_fake.actions.build.belts import propose_belt
 from bridge_fake.actions.build.buildings import propose_building, propose_miner
 from bridge_fake.actions.build.endpoint_preview import preview_endpoints
 from bridge_fake.actions.build.order import Order, Proposal
-from bridge_fake.actions.build.preview_arguments import check_preview_arguments
 from bridge_fake.actions.build.proof import Unproved, prove, prove_empty, prove_unchanged, reused_belts
 from bridge_fake.actions.build.route_preview import preview_route
 from bridge_fake.actions.build.sorters import check_filter, propose_sorter
 from bridge_fake.actions.framework import action
 from bridge_fake.core.refusal import Refused, invalid, stale
 from bridge_fake.protocol import methods
+from bridge_fake.protocol.arguments.belt_modes import belt_mode_problem
+from bridge_fake.protocol.arguments.previews import preview_problem
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import PrepareBuildRequest, PreparedNormalAction
 from bridge_fake.protocol.vocabulary import BeltPathMode, ItemBudgetDirection, NormalActionKind, NormalBuildKind
@@ -45,7 +45,8 @@ class Build(Action[PrepareBuildRequest]):
 
     @classmethod
     def check_before_gate(cls, request: PrepareBuildRequest) -> None:
-        check_preview_arguments(request)
+        if problem := preview_problem(request):
+            raise invalid(problem)
 
     def check(self) -> PreparedNormalAction:
         self._check_arguments()
@@ -132,8 +133,8 @@ class Build(Action[PrepareBuildRequest]):
         if item_id not in ITEMS or not ITEMS[item_id].buildable:
             raise invalid(f"Item {item_id} is not a building.")
         check_filter(self.world.research, item_id, request.initial_sorter_filter_item_id)
-        if not request.belt_route_preview:
-            check_belt_mode(request)
+        if problem := belt_mode_problem(request):
+            raise invalid(problem)
 
     def _check_player(self) -> None:
         item_id = self.request.building_item_id

@@ -6,6 +6,7 @@ from bridge_fake.actions.build.belts import MOST_SPAN_POINTS, route
 from bridge_fake.actions.build.endpoint_preview import OK, Wish, answer, assess, verdict
 from bridge_fake.actions.build.order import Order
 from bridge_fake.core.refusal import Refused, invalid, stale
+from bridge_fake.protocol.arguments.geometry import same_point
 from bridge_fake.protocol.types import (
     BeltPathPlanSnapshot,
     BeltRoutePreviewRequest,
@@ -18,7 +19,7 @@ from bridge_fake.protocol.types import (
 )
 from bridge_fake.protocol.vocabulary import BeltPathMode
 from bridge_fake.reads.common import point, vector
-from bridge_fake.reads.geometry import factory_geometry_hash, same_point
+from bridge_fake.reads.geometry import factory_geometry_hash
 from simgame.planet import grid
 from simgame.planet.belts import belts_along, check_route
 from simgame.planet.placement import Placement

@@ -1,40 +1,46 @@
 """Which arguments the two belt previews need. They are checked first of all, even at the main menu."""
 
 from itertools import pairwise
+from math import dist
 
-from bridge_fake.actions.build.belts import LONGEST_SPAN
-from bridge_fake.actions.build.sorters import BASIC_SORTERS
-from bridge_fake.core.refusal import invalid
+from bridge_fake.protocol.arguments.belt_modes import BASIC_BELT
+from bridge_fake.protocol.arguments.geometry import (
+    LONGEST_CHORD,
+    chord,
+    has_valid_chord,
+    is_geometry_hash,
+    is_valid_point,
+    is_valid_segment,
+    same_point,
+    xyz,
+)
 from bridge_fake.protocol.codec import is_blank
 from bridge_fake.protocol.types import (
     BeltEndpointPreviewRequest,
     BeltRoutePreviewRequest,
-    BeltRouteSegment,
     PlannedBeltEndpointBinding,
     PrepareBuildRequest,
 )
 from bridge_fake.protocol.vocabulary import BeltPathMode
-from bridge_fake.reads.common import point
-from bridge_fake.reads.geometry import has_valid_chord, is_geometry_hash, is_valid_point, is_valid_segment, same_point
-from simgame.planet.slots import ANY_SORTER_SLOT
-from simgame.planet.space import distance
-from simgame.planet.spans import BASIC_BELT
 
 MOST_SEGMENTS, LONGEST_ROUTE = 12, 240.0
+ANY_SORTER_SLOT = -1
+_SORTERS = (2011, 2012)
 _ITEM_IDS = range(1, 32_768)
 _ROUTE_OBJECT_IDS, _ENDPOINT_OBJECT_IDS = range(1, 65_536), range(1, 131_073)
 _SLOTS, _QUARTER_TURNS = range(ANY_SORTER_SLOT, 16), range(4)
 _LONGEST_HASH = 256
 
 
-def check_preview_arguments(request: PrepareBuildRequest) -> None:
+def preview_problem(request: PrepareBuildRequest) -> str | None:
     if request.belt_route_preview:
         if problem := _route_problem(request, request.belt_route_preview):
-            raise invalid(f"belt_route_preview_{problem}")
+            return f"belt_route_preview_{problem}"
     elif request.belt_path_mode == BeltPathMode.NATIVE_BOUNDED_ROUTE_PREVIEW:
-        raise invalid("belt_route_preview_request_required")
+        return "belt_route_preview_request_required"
     if request.belt_endpoint_preview and (problem := _endpoint_problem(request, request.belt_endpoint_preview)):
-        raise invalid(f"belt_endpoint_preview_{problem}")
+        return f"belt_endpoint_preview_{problem}"
+    return None
 
 
 def _route_problem(request: PrepareBuildRequest, route: BeltRoutePreviewRequest) -> str | None:
@@ -62,11 +68,11 @@ def _route_problem(request: PrepareBuildRequest, route: BeltRoutePreviewRequest)
         if not has_valid_chord(segment):
             return "native_span_limit"
         if before and not (
-            same_point(point(before.end), point(segment.start))
+            same_point(xyz(before.end), xyz(segment.start))
             and before.end_altitude_level == segment.start_altitude_level
         ):
             return "segment_join_invalid"
-    return "polyline_limit" if sum(map(_chord, route.segments)) > LONGEST_ROUTE else None
+    return "polyline_limit" if sum(map(chord, route.segments)) > LONGEST_ROUTE else None
 
 
 def _endpoint_problem(request: PrepareBuildRequest, preview: BeltEndpointPreviewRequest) -> str | None:
@@ -89,7 +95,7 @@ def _endpoint_problem(request: PrepareBuildRequest, preview: BeltEndpointPreview
         return "coordinates_invalid"
     if not _is_hash(request.expected_player_state_hash):
         return "requires_fresh_player_hash"
-    if distance(point(start), point(end)) > LONGEST_SPAN:
+    if dist(xyz(start), xyz(end)) > LONGEST_CHORD:
         return "span_limit"
     if not _are_sorters(preview.filter_item_id, preview.sorter_item_id):
         return "sorter_or_filter_unsupported"
@@ -102,7 +108,7 @@ def _endpoint_problem(request: PrepareBuildRequest, preview: BeltEndpointPreview
 
 
 def _are_sorters(filter_id: int, *sorter_ids: int) -> bool:
-    return filter_id in _ITEM_IDS and all(sorter_id in BASIC_SORTERS for sorter_id in sorter_ids)
+    return filter_id in _ITEM_IDS and all(sorter_id in _SORTERS for sorter_id in sorter_ids)
 
 
 def _is_hash(text: str) -> bool:
@@ -118,7 +124,3 @@ def _is_binding(binding: PlannedBeltEndpointBinding | None, object_ids: range) -
         and binding.planned_belt_quarter_turns in _QUARTER_TURNS
         and binding.existing_belt_quarter_turns in (_QUARTER_TURNS if binding.existing_slot == ANY_SORTER_SLOT else [0])
     )
-
-
-def _chord(segment: BeltRouteSegment) -> float:
-    return distance(point(segment.start), point(segment.end))

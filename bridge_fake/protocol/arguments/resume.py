@@ -1,0 +1,19 @@
+"""Which confirmation and ticks each recovery mode takes."""
+
+from bridge_fake.protocol.types import PrepareOwnedWorldResumeRequest
+from bridge_fake.protocol.vocabulary import OwnedWorldResumeMode as Mode
+
+TAKES_TICKS = (Mode.VERIFIED_NEWER_LASTEXIT, Mode.REAUTHORIZE_EXPIRED_AUTOSAVE0, Mode.REAUTHORIZE_FIXED_AUTOSAVE0)
+
+
+def resume_problem(request: PrepareOwnedWorldResumeRequest) -> str | None:
+    mode, least, exact = request.recovery_mode, request.minimum_recovery_game_tick, request.expected_recovery_game_tick
+    if mode not in tuple(Mode):
+        return f"recoveryMode must be one of {', '.join(Mode)}."
+    if request.user_confirmed_in_conversation != (flagged := mode == Mode.VERIFIED_NEWER_LASTEXIT):
+        return f"userConfirmedInConversation must be {str(flagged).lower()} to prepare {mode}."
+    if mode not in TAKES_TICKS:
+        return None if (least, exact) == (None, None) else f"{mode} takes no recovery ticks."
+    if least is None or exact is None or not 0 <= least <= exact:
+        return f"{mode} needs 0 <= minimumRecoveryGameTick <= expectedRecoveryGameTick."
+    return None
