@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from typing import Self
@@ -12,6 +13,7 @@ from bridge_fake.core.tokens import Tokens
 from bridge_fake.core.wall import WallClock
 from bridge_fake.server import CannotServe, Ending, Fake, InProcessFake, Pacing, SocketFake, open_state_folder
 from scenarios.errors import BadInput
+from scenarios.files.names import items, techs
 from scenarios.files.session import PluginSpec, SessionSpec
 from scenarios.modules import Module, add_modules
 from scenarios.player import Player, Routine
@@ -21,12 +23,34 @@ from simgame.world import World
 STILL = Pacing(ticks_per_request=0)
 
 
+@dataclass(frozen=True, slots=True)
+class _Directory:
+    """Lets a fault use the names of the world file and of the player's buildings."""
+
+    player: Player
+
+    def objects(self, name: str) -> tuple[int, tuple[int, ...]]:
+        built = self.player.objects.get(name)
+        return built.planet_id, built.ids
+
+    def veins(self, name: str) -> tuple[int, tuple[int, ...]]:
+        group = self.player.veins.get(name)
+        return group.planet_id, group.ids
+
+    def item(self, name: str) -> int:
+        return items.id(name)
+
+    def tech(self, name: str) -> int:
+        return techs.id(name)
+
+
 class Game:
     """Starts at once, and stops at `close` or at the end of a `with` block.
 
     `world` is a bundled name, a path or a `Source`; None is the main menu. Unless `pacing` says otherwise, time moves
     only when the player waits or the control channel is told to move it. With `state_dir`, saves, tickets and the
     Journal are kept in that folder, and `close` quits the game cleanly. `modules` add, override or amend methods.
+    A `held` game ignores its pacing until its supervisor is released.
     """
 
     def __init__(
@@ -39,6 +63,7 @@ class Game:
         pacing: Pacing = STILL,
         runtime_dir: Path | None = None,
         state_dir: str | os.PathLike[str] | None = None,
+        held: bool = False,
         modules: Sequence[Module] = (),
     ) -> None:
         source = world if world is None or isinstance(world, Source) else Source.open(world)
@@ -61,11 +86,14 @@ class Game:
                 if site and session.start == "resumable":
                     _play_earlier(host, site.world, session)
                 owned = site.world if site and session.start == "owned" else None
-                self.fake: Fake = stack.enter_context(
+                self.fake: Fake = (
                     SocketFake(host, owned, pacing=pacing, runtime_dir=runtime_dir)
                     if socket
                     else InProcessFake(host, owned, pacing=pacing)
                 )
+                if held:
+                    self.fake.supervisor.hold()
+                stack.enter_context(self.fake)
             except (CannotServe, OSError) as error:
                 raise BadInput(str(error)) from None
             if state_dir:
@@ -76,6 +104,7 @@ class Game:
             self.client, self.control = self.fake.client(), self.fake.control
             routine = Routine(self.client, self.control.advance)
             self.player = Player(routine, site.objects, site.veins) if site else Player(routine)
+            self.fake.supervisor.faults.directory = _Directory(self.player)
             self._resources = stack.pop_all()
 
     @property

@@ -19,11 +19,13 @@ class Failure:
     actual: str
     requests: list[str]
     """The last exchanges on the pipe, without their tokens."""
+    phase: str = "steps"
+    """The key under which the step is."""
 
     def __str__(self) -> str:
         return "\n".join(
             [
-                f"{self.file}:{self.line}: step {self.step}: {self.text}",
+                f"{self.file}:{self.line}: {'step' if self.phase == 'steps' else f'{self.phase} step'} {self.step}: {self.text}",
                 f"  checking  {self.subject}",
                 f"  expected  {self.expected}",
                 f"  actual    {self.actual}",

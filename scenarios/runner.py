@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
 from time import perf_counter
 
-from scenarios.errors import Unmet
+from bridge_fake.client import Client
+from bridge_fake.protocol.control import FaultReport
+from scenarios.errors import Unmet, Where
+from scenarios.files.incident import DEAD_END
 from scenarios.game import Game
-from scenarios.modules import Module
 from scenarios.results import Failure, Result
 from scenarios.source import Source
 from scenarios.steps.verb import Stage
@@ -17,44 +18,93 @@ _LONGEST_LINE = 600
 _ROUTINE_HEADER = re.compile(r'"protocolVersion":1,"messageType":"re\w+","requestId":"0{8}-[0-9a-f-]+",')
 
 
-def run(source: Source, *, socket: bool = True, modules: Sequence[Module] = ()) -> Result:
-    """Starts a fake for one scenario, plays it and stops the fake."""
-    with Game(source, socket=socket, modules=modules) as game:
-        return play(source, game)
+def run(source: Source, *, socket: bool = True) -> Result:
+    """Starts a fake for one scenario, plays it and stops the fake. An incident's dead end has a fake of its own."""
+    with Game(source, socket=socket) as game:
+        result = play(source, game)
+    if result.passed and source.file.dead_end:
+        with Game(source, socket=socket) as game:
+            aside = play(source, game, *DEAD_END)
+        more, seconds = len(source.file.dead_end), round(result.seconds + aside.seconds, 3)
+        held = result.steps_held + max(0, more - (aside.steps - aside.steps_held))
+        result = Result(source.name, aside.passed, result.steps + more, held, result.ticks, seconds, aside.failure)
+    return result
 
 
-def play(source: Source, game: Game) -> Result:
-    """Stops at the first step that does not hold. A mistake in the file raises `BadInput`."""
-    steps, document = source.steps(), source.document
-    stage = Stage(game.player, game.control)
-    started, failure, held = perf_counter(), None, 0
-    for index, step in enumerate(steps):
-        try:
-            with document.blamed("steps", index):
-                step.play(stage)
-        except Unmet as unmet:
-            failure = Failure(
-                file=document.origin,
-                line=document.line(("steps", index, *unmet.where)),
-                step=index + 1,
-                text=_one_line(document.at(("steps", index))),
-                subject=unmet.subject,
-                expected=unmet.expected,
-                actual=unmet.actual,
-                requests=_last_requests(game),
-            )
-            break
-        held += 1
+def play(source: Source, game: Game, *phases: str) -> Result:
+    """Stops at the first step that does not hold. A mistake in the file raises `BadInput`.
+
+    A whole run also fails if one of its faults never fired.
+    """
+    steps = len(source.script(*phases) if phases else source.steps())
+    performance = Performance(source, Stage(game.player, game.control))
+    started = perf_counter()
+    failure = performance.play(*phases) or (None if phases else performance.idle_fault())
     ticks = game.world.tick if game.world else 0
-    return Result(source.name, failure is None, len(steps), held, ticks, round(perf_counter() - started, 3), failure)
+    seconds = round(perf_counter() - started, 3)
+    return Result(source.name, failure is None, steps, performance.held, ticks, seconds, failure)
 
 
-def _last_requests(game: Game) -> list[str]:
+class Performance:
+    """A file's steps on one stage, a part at a time."""
+
+    def __init__(self, source: Source, stage: Stage) -> None:
+        self._source, self.stage = source, stage
+        self.held = 0
+        self._armed_by: dict[int, Where] = {}
+        self._in_set_up = source.file.incident is not None
+
+    def play(self, *phases: str) -> Failure | None:
+        for where, step in self._source.script(*phases):
+            if self._in_set_up and where[0] != "set_up":
+                self.end_set_up()
+            try:
+                with self._source.document.blamed(*where):
+                    reply = step.play(self.stage)
+            except Unmet as unmet:
+                return self._failure(where, unmet)
+            if step.verb == "fault":
+                self._armed_by[FaultReport.model_validate(reply).number] = where
+            self.held += 1
+        return None
+
+    def end_set_up(self, *, hand_over: bool = True) -> None:
+        """From here on, the ledger counts requests as the client's."""
+        self._in_set_up = False
+        if hand_over:
+            self.stage.control.send("hand_over")
+
+    def idle_fault(self) -> Failure | None:
+        """The failure of the first fault that has not fired."""
+        for report in self.stage.control.faults():
+            if not report.fired:
+                where = self._armed_by.get(report.number) or self._source.script()[-1][0]
+                return self._failure(
+                    where, Unmet(f"the fault {report.kind}", "it to fire", report.misfire or "it never did")
+                )
+        return None
+
+    def _failure(self, where: Where, unmet: Unmet) -> Failure:
+        document, (phase, index) = self._source.document, where
+        return Failure(
+            file=document.origin,
+            line=document.line((*where, *unmet.where)),
+            step=int(index) + 1,
+            text=_one_line(document.at(where)),
+            subject=unmet.subject,
+            expected=unmet.expected,
+            actual=unmet.actual,
+            requests=_last_requests(self.stage.player.routine.client),
+            phase=str(phase),
+        )
+
+
+def _last_requests(client: Client) -> list[str]:
     def clipped(line: str) -> str:
         line = _ROUTINE_HEADER.sub("", line, count=1)
         return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "..."
 
-    return ["\n".join(map(clipped, str(exchange).splitlines())) for exchange in game.client.trace[-_REQUESTS_SHOWN:]]
+    return ["\n".join(map(clipped, str(exchange).splitlines())) for exchange in client.trace[-_REQUESTS_SHOWN:]]
 
 
 def _one_line(step: object) -> str:

@@ -1,16 +1,19 @@
 """What a WORLD argument can be: a bundled name, a world or scenario file, or a saved game."""
 
 import os
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from scenarios.blueprint.reading import is_blueprint
-from scenarios.errors import BadInput, unknown
+from scenarios.errors import BadInput, Where, unknown
 from scenarios.files import document
 from scenarios.files.document import Document
+from scenarios.files.incident import MAIN_LINE
 from scenarios.files.names import slug
-from scenarios.files.schema import WorldFile
+from scenarios.files.schema import WorldFile, bundled_if_named
 from scenarios.steps.step import Step
 from scenarios.world.cache import laid_out
 from scenarios.world.site import Site
@@ -56,14 +59,29 @@ class Source:
         with self.document.blamed("world"):
             return laid_out(spec) if spec else None
 
+    def script(self, *phases: str) -> list[tuple[Where, Step]]:
+        """The steps of these keys, each with its place in the file. By default, those of a whole run."""
+        keys = phases or ("steps", *MAIN_LINE)
+        return [((key, index), step) for key in keys for index, step in enumerate(getattr(self.file, key))]
+
+    def without_cause(self) -> "Source":
+        """An incident with its cause taken out."""
+        assert self.file.incident
+        data: Any = deepcopy(self.document.data)
+        data["world"] = bundled_if_named(data.get("world"))
+        with self.document.blamed("incident", "without_cause"):
+            self.file.incident.take_cause_out(data)
+        changed = replace(self.document, data=data)
+        return Source(self.name, changed, changed.checked(WorldFile))
+
     def steps(self) -> list[Step]:
-        if not self.file.steps:
+        if not (script := self.script()):
             raise BadInput(f"{self.document.origin}: there are no 'steps' to run; use serve or simulate for a world")
-        return self.file.steps
+        return [step for _, step in script]
 
 
 def bundled(folder: str = "*") -> dict[str, Path]:
-    """By name: the `worlds`, the `scenarios`, or both."""
+    """By name: the `worlds`, the `scenarios`, the `incidents`, or all."""
     return {path.stem: path for path in sorted(BUNDLED.glob(f"{folder}/*.yaml"))}
 
 

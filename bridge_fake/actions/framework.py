@@ -98,7 +98,7 @@ class NormalActions:
                 self.due = min(self.due, each.examine())
             else:
                 each.abandon()
-        self._retire_ended()
+        self.retire_ended()
 
     def _require_same_place(self, plan: Action[Any], request: CommitNormalActionRequest) -> None:
         session = plan.session
@@ -120,9 +120,9 @@ class NormalActions:
         else:
             plan.session.revision += plan.report.state != NormalActionState.OUTCOME_UNKNOWN
         self.due = plan.world.tick + 1  # What one action did may have ended another.
-        self._retire_ended()
+        self.retire_ended()
 
-    def _retire_ended(self) -> None:
+    def retire_ended(self) -> None:
         for each in [each for each in self.running if each.terminal]:
             self.running.remove(each)
             if each.is_forgettable():

@@ -50,9 +50,9 @@ class Watchdog:
         if self.remaining <= self._best - ROUTE_METRES:
             self._best, self._neared_at = self.remaining, now
         if now - self._moved_at >= POSITION_TICKS:
-            self.advise(MovementFailureKind.POSITION_STALLED, now - self._moved_at, "The mecha is stuck.")
+            self._stall(MovementFailureKind.POSITION_STALLED, now - self._moved_at, "The mecha is stuck.")
         elif now - self._neared_at >= ROUTE_TICKS:
-            self.advise(MovementFailureKind.ROUTE_STALLED, now - self._neared_at, "The mecha is getting no nearer.")
+            self._stall(MovementFailureKind.ROUTE_STALLED, now - self._neared_at, "The mecha is getting no nearer.")
         return min(self._moved_at + POSITION_TICKS, self._neared_at + ROUTE_TICKS)
 
     def advise(self, kind: MovementFailureKind, ticks: int, message: str) -> None:
@@ -73,6 +73,10 @@ class Watchdog:
     def give_up(self, message: str) -> None:
         self._world.mecha.stop()
         self._action.fail(message)
+
+    def _stall(self, kind: MovementFailureKind, ticks: int, message: str) -> None:
+        self._action.plugin.host.seams.stall.cross(self._action.id, lambda: self.advise(kind, ticks, message))
+        self._restart()
 
     def _restart(self) -> None:
         self._checkpoint, self._best = self._world.mecha.position, self.remaining

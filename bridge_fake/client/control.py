@@ -1,7 +1,7 @@
 """The client for the fake's control channel."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +12,16 @@ from bridge_fake.client.discovery import StrPath, locate
 from bridge_fake.client.errors import BridgeUnavailable, ControlRefused
 from bridge_fake.client.pipe import Pipe
 from bridge_fake.protocol.codec import encode
-from bridge_fake.protocol.control import CONTROL_FILE, ControlDescriptor, ControlRequest, ControlResponse, FakeStatus
+from bridge_fake.protocol.control import (
+    CONTROL_FILE,
+    ControlDescriptor,
+    ControlRequest,
+    ControlResponse,
+    FakeStatus,
+    FaultReport,
+    LedgerReport,
+    Truth,
+)
 
 
 class ControlClient:
@@ -89,6 +98,29 @@ class ControlClient:
 
     def unpause(self) -> FakeStatus:
         return self._status_after("pause", paused=False)
+
+    def fault(self, fault: str | Mapping[str, object], /, **settings: object) -> FaultReport:
+        """Arms a fault: a kind and its settings, text as on the command line, or a mapping with a `kind`."""
+        given = {"kind": fault} if settings and isinstance(fault, str) else fault
+        return FaultReport.model_validate(
+            self.send("fault", fault=given if isinstance(given, str) else {**given, **settings})
+        )
+
+    def faults(self) -> list[FaultReport]:
+        """Every fault that has been armed, and whether it fired."""
+        return [FaultReport.model_validate(each) for each in self.send("faults")]
+
+    def disarm(self, kind: str | None = None) -> None:
+        """Stops the faults of a kind, or all, and ends those that last."""
+        self.send("disarm", kind=kind)
+
+    def ledger(self) -> LedgerReport:
+        """Every accepted commit, with what it built and paid."""
+        return LedgerReport.model_validate(self.send("ledger"))
+
+    def truth(self) -> Truth:
+        """The faults, the ledger and, for an incident, its cause and whether its repair holds."""
+        return Truth.model_validate(self.send("truth"))
 
     def _status_after(self, command: str, /, **arguments: object) -> FakeStatus:
         return FakeStatus.model_validate(self.send(command, **arguments))

@@ -17,11 +17,13 @@ class UnreadableFile(OSError):
 class Disk:
     """Whole files by name, kept in any mapping. A write replaces a file or, with `OSError`, leaves it as it was."""
 
-    def __init__(self, files: MutableMapping[str, bytes], seam: Seam[str, None]) -> None:
-        self.files, self._seam = files, seam
+    def __init__(
+        self, files: MutableMapping[str, bytes], seam: Seam[str, None], reads: Seam[str, bytes | None] | None = None
+    ) -> None:
+        self.files, self._seam, self._reads = files, seam, reads or Seam()
 
     def read(self, name: str) -> bytes | None:
-        return self.files.get(name)
+        return self._reads.cross(name, partial(self.files.get, name))
 
     def write(self, name: str, content: bytes) -> None:
         self._seam.cross(name, partial(self.files.__setitem__, name, content))

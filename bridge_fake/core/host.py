@@ -29,9 +29,12 @@ class Host:
         self.wall = wall or WallClock.virtual()
         self.tokens = tokens or Tokens.seeded(0)
         self.seams = Seams()
-        self.disk = Disk({} if files is None else files, self.seams.disk)
+        self.disk = Disk({} if files is None else files, self.seams.disk, self.seams.disk_read)
         self.saves = Saves(self.disk)
         self.handlers = Handlers.built_in()
+
+    def configure(self, **changes: object) -> None:
+        self.settings = self.settings.model_copy(update=changes)
 
     def launch(self, world: World | None = None) -> Plugin:
         """Start the game: at the main menu, or in a world that is owned, saved and healthy."""

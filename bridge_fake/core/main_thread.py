@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
+from datetime import datetime, timedelta
+from math import inf
 from typing import TypeVar
 
 from bridge_fake.core.refusal import Refused
@@ -17,10 +19,21 @@ class MainThread:
         self._settings, self._wall = settings, wall
         self._queue: deque[Callable[[], object]] = deque()
         self.frozen = False
+        self._until: datetime | None = None
 
-    def freeze(self) -> None:
-        """Stop ticks and handlers. Wall time goes on."""
+    def freeze(self, seconds: float | None = None) -> None:
+        """Stop ticks and handlers, for so long or until `thaw`. Wall time goes on."""
         self.frozen = True
+        self._until = None if seconds is None else self._wall.now() + timedelta(seconds=seconds)
+
+    def seconds_left(self) -> float:
+        """For how long it stays frozen. If its time is up, it thaws."""
+        if not self.frozen:
+            return 0
+        left = (self._until - self._wall.now()).total_seconds() if self._until else inf
+        if left <= 0:
+            self.thaw()
+        return max(left, 0)
 
     def thaw(self) -> None:
         """Run what timed out meanwhile, commits included, although nobody waits for the answers."""
@@ -29,7 +42,7 @@ class MainThread:
             self._queue.popleft()()
 
     def run(self, job: Callable[[], _Result]) -> _Result:
-        if not self.frozen:
+        if not self.seconds_left():
             return job()
         if len(self._queue) >= self._settings.max_main_thread_queue:
             raise Refused(ErrorCode.QUEUE_FULL, True, "The main thread's queue is full.", "Wait, then try again.")

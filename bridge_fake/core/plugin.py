@@ -7,6 +7,7 @@ that it asks for. It may be examined at any other tick too, and that must never 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import ceil
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from bridge_fake.core.connection import Connection
@@ -14,7 +15,7 @@ from bridge_fake.core.game import Game
 from bridge_fake.core.history import History
 from bridge_fake.core.main_thread import MainThread
 from bridge_fake.core.session import Session
-from simgame.clock import NEVER, TICKS_PER_MINUTE
+from simgame.clock import NEVER, TICKS_PER_MINUTE, TICKS_PER_SECOND
 from simgame.world import World
 
 if TYPE_CHECKING:
@@ -46,9 +47,19 @@ class Plugin:
         self.main_thread = MainThread(host.settings, host.wall)
         self.history = History(host.settings, host.wall)
         self.watchers: list[Watcher] = []
-        self.jump_on_poll = False
-        """Whether a poll of an unfinished action first jumps to its end."""
+        self._jump_on_poll = False
+        self.slowness = 1.0
+        """How many times longer than usual a tick takes."""
         self._parts: dict[Callable[[Plugin], Any], object] = {}
+
+    @property
+    def jump_on_poll(self) -> bool:
+        """Whether a poll of an unfinished action first jumps to its end."""
+        return self._jump_on_poll and self.slowness == 1
+
+    @jump_on_poll.setter
+    def jump_on_poll(self, jump: bool) -> None:
+        self._jump_on_poll = jump
 
     @property
     def session(self) -> Session | None:
@@ -95,17 +106,20 @@ class Plugin:
         if ticks < 0:
             raise ValueError("Time cannot go backwards.")
         while ticks and not until():
-            passed = ticks if self.main_thread.frozen else self._step(ticks)
+            frozen_for = self.main_thread.seconds_left() * TICKS_PER_SECOND
+            passed = ceil(min(ticks, frozen_for)) if frozen_for else self._step(ticks)
             ticks -= passed
             if ages_wall:
-                self.host.wall.age(ticks=passed)
-            if not self.main_thread.frozen:
+                self.host.wall.age(ticks=passed, seconds=passed * (self.slowness - 1) / TICKS_PER_SECOND)
+            if not self.main_thread.seconds_left():
                 self.game.look()
                 for watcher in list(self.watchers):
                     watcher.examine()
+                for alarm in list(self.host.seams.alarms):
+                    alarm.examine()
 
     def _step(self, ticks: int) -> int:
         if self.watchers and not self.session:
             ticks = 1
-        due = min((watcher.due for watcher in self.watchers), default=NEVER)
+        due = min((watcher.due for watcher in (*self.watchers, *self.host.seams.alarms)), default=NEVER)
         return self.game.step(ticks, until_tick=due, stop_after_story=bool(self.watchers))

@@ -9,9 +9,32 @@ from bridge_fake.protocol.model import WireModel
 
 if TYPE_CHECKING:
     from bridge_fake.core.dispatch import Call
+    from bridge_fake.core.plugin import Watcher
 
 Subject = TypeVar("Subject")
 Result = TypeVar("Result")
+
+
+class Hangup(Exception):
+    """Closes the connection, after whatever has been written to it."""
+
+
+class Exit(BaseException):
+    """Ends the game's process where it stands. Like a real crash, it passes every handler of exceptions."""
+
+    def __init__(self, stay_down: bool) -> None:
+        self.stay_down = stay_down
+
+
+class Pause(bytes):
+    """Among the pieces of a reply: nothing is written for a while."""
+
+    seconds: float
+
+    def __new__(cls, seconds: float) -> "Pause":
+        pause = super().__new__(cls)
+        pause.seconds = seconds
+        return pause
 
 
 class Seam(Generic[Subject, Result]):
@@ -37,3 +60,9 @@ class Seams:
     """Around the completion check of a build; the subject is its build kind. Raise `Unproved` to fail it."""
     disk: Seam[str, None] = field(default_factory=Seam)
     """Around a write; the subject is the file's name. Raise `OSError` to fail it."""
+    disk_read: Seam[str, bytes | None] = field(default_factory=Seam)
+    """Around a read of a file."""
+    stall: Seam[str, None] = field(default_factory=Seam)
+    """Around giving up on a mecha that is stuck; the subject is the action's id."""
+    alarms: "list[Watcher]" = field(default_factory=list)
+    """Examined at the tick that each is due, in whichever launch."""

@@ -17,6 +17,7 @@ class WallClock:
         self._origin = read_seconds()
         self._start = read_utc() if read_utc else VIRTUAL_START
         self._ticks = 0  # Kept apart, so that 3,600 single ticks make exactly a minute.
+        self._stopped_at: float | None = None
 
     @classmethod
     def real(cls) -> "WallClock":
@@ -34,9 +35,26 @@ class WallClock:
         """The time to show. A real clock stays true UTC, because clients compare it with their own."""
         return self._read_utc() if self._read_utc else self._before(ticks_ago)
 
+    def stop(self) -> None:
+        """Keep `now` from running by itself, until `go`."""
+        self._stopped_at = self._seconds()
+
+    def go(self) -> None:
+        self._origin += self._read_seconds() - self._seconds() if self._stopped_at is not None else 0
+        self._stopped_at = None
+
+    def stopped_copy(self) -> "WallClock":
+        """A virtual clock that begins at this one's `now`."""
+        twin = WallClock.virtual()
+        twin._start = self.now()
+        return twin
+
+    def _seconds(self) -> float:
+        return self._read_seconds() if self._stopped_at is None else self._stopped_at
+
     def _before(self, ticks_ago: int) -> datetime:
         aged = (self._ticks - ticks_ago) / TICKS_PER_SECOND
-        return self._start + timedelta(seconds=self._read_seconds() - self._origin + aged)
+        return self._start + timedelta(seconds=self._seconds() - self._origin + aged)
 
     def age(self, *, ticks: int = 0, seconds: float = 0) -> None:
         if ticks < 0 or seconds < 0:

@@ -5,7 +5,8 @@ It uses the pipe's framing on a socket of its own. There is no handshake: each r
 
 from typing import Any
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
 
 from bridge_fake.protocol.model import Int64, WireModel
 
@@ -40,3 +41,88 @@ class FakeStatus(WireModel):
 
     running: bool
     game_tick: Int64 | None
+
+
+class Report(BaseModel):
+    """What the fake knows and the Plugin would not tell. It holds no token."""
+
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, defer_build=True)
+
+    def plain(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True)
+
+
+class FaultReport(Report):
+    """One fault that has been armed. The three accounts are by item id, and negative for a loss."""
+
+    number: int
+    kind: str
+    fault: dict[str, Any]
+    armed: bool
+    """Whether it can still fire."""
+    fired: int
+    last_tick: int | None
+    misfire: str | None
+    """Why it could not happen when it was last due."""
+    items: dict[int, int]
+    buildings: dict[int, int]
+    ore: dict[int, int]
+
+
+class Commit(Report):
+    """An accepted commit, and what came of it."""
+
+    number: int
+    tick: int
+    method: str
+    key: str
+    action_id: str
+    set_up: bool = False
+    """Whether it was part of an incident's set-up."""
+    state: str = ""
+    objects: list[int] = Field(default_factory=list)
+    paid: dict[int, int]
+    """The buildings that it used up, by item id."""
+    items: dict[int, int] = Field(default_factory=dict)
+    """How the mecha's items changed while it ran, from whatever cause."""
+    replays: int = 0
+    """How often it was sent again with the same key, to no effect."""
+    repeats: int | None
+    """The number of an earlier commit that was prepared with the same arguments."""
+
+
+class LedgerReport(Report):
+    """Every accepted commit. The counts leave out an incident's set-up."""
+
+    commits: list[Commit]
+    accepted: dict[str, int]
+    duplicates: int
+    """Builds that repeat an earlier one."""
+    requests: int
+    calls: dict[str, int]
+    refusals: dict[str, int]
+
+
+class Explanation(Report):
+    kind: str
+    text: str
+
+
+class Verdict(Report):
+    """An incident, and whether its repair holds now."""
+
+    name: str
+    task: str
+    cause: Explanation
+    repair: Explanation
+    repaired: bool
+    unmet: str | None
+    """The first part of the proof that does not hold."""
+    trouble_tick: int
+
+
+class Truth(Report):
+    incident: Verdict | None
+    game_tick: int | None
+    faults: list[FaultReport]
+    ledger: LedgerReport

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bridge_fake.protocol.control import FakeStatus
+from bridge_fake.server.fault_commands import FAULT_COMMANDS
 from bridge_fake.server.player_commands import crash, launch, load, menu, pause, restart, saves, update
 from bridge_fake.server.supervisor import GameDown, Supervisor
 from simgame.clock import TICKS_PER_SECOND
@@ -14,8 +15,10 @@ _YEAR_SECONDS = 365 * 24 * 3600
 
 
 def status(supervisor: Supervisor, /) -> FakeStatus:
-    """Whether the game is up, and its tick."""
-    return supervisor.status()
+    """Whether the game is up, and its tick. It waits for a launch that is under way."""
+    supervisor.bury()
+    with supervisor.turnover:
+        return supervisor.status()
 
 
 def advance(
@@ -24,7 +27,7 @@ def advance(
     """Jumps the game ahead, and ages wall time by the same game seconds."""
     running = supervisor.running()
     running.advance(ticks)
-    if running.ended:
+    if running.ended and not running.exit:
         raise GameDown("the game ended before it had advanced that far")
     return status(supervisor)
 
@@ -38,5 +41,5 @@ def skip(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YE
 
 COMMANDS: dict[str, Callable[..., object]] = {
     command.__name__: command
-    for command in (advance, skip, status, restart, crash, launch, update, menu, saves, load, pause)
+    for command in (advance, skip, status, restart, crash, launch, update, menu, saves, load, pause, *FAULT_COMMANDS)
 }

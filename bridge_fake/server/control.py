@@ -6,6 +6,7 @@ from functools import cache
 
 from pydantic import ConfigDict, ValidationError, validate_call
 
+from bridge_fake.faults.fault import BadFault
 from bridge_fake.protocol.codec import encode
 from bridge_fake.protocol.control import ControlRequest, ControlResponse
 from bridge_fake.server.commands import COMMANDS
@@ -44,5 +45,7 @@ class Control:
         except ValidationError as error:
             causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
             return ControlResponse(error=f"cannot {name}: {'; '.join(causes)}")
-        except (CannotDo, CannotServe) as error:
-            return ControlResponse(error=f"cannot {name}: {error}")
+        except (BadFault, CannotDo, CannotServe) as error:
+            return ControlResponse(error=f"cannot {'arm the fault' if name == 'fault' else name}: {error}")
+        finally:
+            self._supervisor.bury()

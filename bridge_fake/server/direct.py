@@ -3,6 +3,7 @@
 from io import BytesIO
 
 from bridge_fake.client import BridgeTimeout, BridgeUnavailable, Link
+from bridge_fake.client.transport import DEFAULT_TIMEOUT_SECONDS
 from bridge_fake.protocol.framing import MalformedFrame, read_frame
 from bridge_fake.server.supervisor import Conversation, Hangup, Launch, Supervisor
 
@@ -11,7 +12,8 @@ class DirectChannel:
     """Buffers what the server writes, so that a repeated or cut reply looks as it would on a socket."""
 
     def __init__(self, launch: Launch) -> None:
-        self._conversation = Conversation(launch)
+        self._conversation = Conversation(launch, self._wait)
+        self._wall = launch.supervisor.host.wall
         self._unread = b""
         self._open = True
 
@@ -36,6 +38,11 @@ class DirectChannel:
         finally:
             self._unread = stream.read()
 
+    def _wait(self, seconds: float) -> None:
+        self._wall.age(seconds=min(seconds, DEFAULT_TIMEOUT_SECONDS))
+        if seconds >= DEFAULT_TIMEOUT_SECONDS:
+            raise BridgeTimeout(f"no answer in {DEFAULT_TIMEOUT_SECONDS:g} s")
+
     def close(self) -> None:
         self._open = False
 
@@ -50,4 +57,8 @@ class DirectTransport:
         launch = self._supervisor.current
         if launch is None:
             raise BridgeUnavailable("the game is not running")
-        return Link(DirectChannel(launch), launch.plugin.identity.instance_id, launch.plugin.identity.token)
+        if "duplicate" in launch.misleading:
+            raise BridgeUnavailable("more than one game is running")
+        identity = launch.plugin.identity
+        instance_id = identity.instance_id[::-1] if "stale" in launch.misleading else identity.instance_id
+        return Link(DirectChannel(launch), instance_id, identity.token)

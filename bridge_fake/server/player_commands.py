@@ -38,8 +38,7 @@ def update(
     """Quits cleanly, and starts again as another version of the game."""
     with supervisor.turnover:
         supervisor.end(Ending.QUIT)
-        host = supervisor.host
-        host.settings = host.settings.model_copy(update={"game_version": version})
+        supervisor.host.configure(game_version=version)
         return _turn_over(supervisor, Ending.QUIT, stay_down)
 
 

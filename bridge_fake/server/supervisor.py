@@ -5,23 +5,35 @@ they wait for a client. That is why no client can hold up another channel, or sh
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from enum import Enum, auto
 from functools import partial
-from threading import RLock
+from threading import Event, RLock, Thread
+from typing import Any, Literal, Protocol
 
 from bridge_fake.core.host import Host
 from bridge_fake.core.plugin import Plugin
-from bridge_fake.core.seams import Seam
-from bridge_fake.protocol.control import FakeStatus
+from bridge_fake.core.seams import Exit, Pause, Seam
+from bridge_fake.core.seams import Hangup as Hangup
+from bridge_fake.faults.injector import Injector
+from bridge_fake.faults.ledger import Ledger
+from bridge_fake.protocol.control import FakeStatus, Verdict
 from bridge_fake.protocol.framing import frame
 from bridge_fake.server.pacing import Pacer, Pacing
 from simgame.clock import TICKS_PER_MINUTE
 from simgame.world import World
 
+Misleading = Literal["stale", "duplicate"]
+"""What can be wrong with the descriptors."""
+_TURNOVER_LOOK_SECONDS = 0.01
 
-class Hangup(Exception):
-    """Closes the connection, after whatever has been written to it."""
+
+class Case(Protocol):
+    """An incident that is being served."""
+
+    def verdict(self) -> Verdict: ...
+    def kept(self) -> dict[str, Any]:
+        """The replies that its set-up has kept for the client."""
 
 
 class CannotDo(Exception):
@@ -48,9 +60,40 @@ class Launch:
         self.supervisor = supervisor
         self.plugin = plugin
         self.ending: Ending | None = None
-        pacing = supervisor.pacing
-        plugin.jump_on_poll = pacing.jumps_on_poll
-        self._pacer = Pacer(pacing.speed or 1, plugin.run) if pacing.follows_real_time else None
+        self.exit: Exit | None = None
+        """The fault that ended it."""
+        self.over = Event()
+        self.misleading: set[Misleading] = set()
+        self.repairs = ExitStack()
+        """Of the descriptors, at the latest as it ends."""
+        self._part_of_a_tick = 0.0
+        self.start_pacing()
+
+    def start_pacing(self) -> None:
+        pacing, held = self.supervisor.pacing, self.supervisor.held
+        self.plugin.jump_on_poll = pacing.jumps_on_poll and not held
+        self._pacer = Pacer(pacing.speed or 1, self._run) if pacing.follows_real_time and not held else None
+
+    def _run(self, ticks: int) -> None:
+        whole, self._part_of_a_tick = divmod(self._part_of_a_tick + ticks / self.plugin.slowness, 1)
+        self.plugin.run(int(whole))
+
+    @contextmanager
+    def mortal(self) -> Iterator[None]:
+        """Around whatever a fault can end the game in. `Supervisor.bury` must follow, outside the lock."""
+        try:
+            yield
+        except Exit as fault:
+            self.exit, self.ending = fault, self.ending or Ending.CRASH
+
+    def mislead(self, how: Misleading) -> Callable[[], None]:
+        """Spoils the descriptors, and returns what mends them."""
+        repair = self.repairs.enter_context(ExitStack())
+        if how not in self.misleading:
+            repair.enter_context(self.supervisor.spoil_descriptors(how))
+            self.misleading.add(how)
+            repair.callback(self.misleading.discard, how)
+        return repair.close
 
     @property
     def ended(self) -> bool:
@@ -60,11 +103,14 @@ class Launch:
         """Brings the game up to real time, if it follows that."""
         with self.supervisor.lock:
             if self._pacer and not self.ended:
-                self._pacer.catch_up()
+                with self.mortal():
+                    self._pacer.catch_up()
+                if self.exit:  # The pacing thread cannot wait for its own end.
+                    Thread(target=self.supervisor.bury, name="spheresim crash", daemon=True).start()
 
     def advance(self, ticks: int) -> None:
         """Jumps ahead a minute at a time, so that the end of the launch can cut a long jump short."""
-        with self.supervisor.lock:
+        with self.supervisor.lock, self.mortal():
             while ticks > 0 and not self.ended:
                 self.plugin.game.expect_jump(ticks)
                 self.plugin.advance(min(ticks, TICKS_PER_MINUTE))
@@ -74,22 +120,36 @@ class Launch:
 class Conversation:
     """One connection to a launch, on a socket or in process."""
 
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, wait: Callable[[float], object] | None = None) -> None:
         self._launch = launch
+        self._wait = wait or launch.over.wait
         self._connection = launch.plugin.connect()
 
     def respond(self, body: bytes) -> Iterable[bytes]:
         """The bytes to write for a frame, piece by piece. Raises Hangup, at once or between pieces."""
-        return self._launch.supervisor.transport.cross(body, partial(self._reply, body))
+        return self._watched(body) if self._launch.supervisor.transport.hooks else self._reply(body)
+
+    def _watched(self, body: bytes) -> Iterator[bytes]:
+        launch = self._launch
+        for piece in launch.supervisor.transport.cross(body, partial(self._reply, body)):
+            if launch.exit:
+                launch.supervisor.bury()
+                raise Hangup
+            if isinstance(piece, Pause):
+                self._wait(piece.seconds)
+            else:
+                yield piece
 
     def _reply(self, body: bytes) -> Iterable[bytes]:
         launch, supervisor = self._launch, self._launch.supervisor
-        with supervisor.lock:
-            if self._connection.greeted:
+        reply = None
+        with supervisor.lock, launch.mortal():
+            if self._connection.greeted and not supervisor.held:
                 launch.keep_pace()
                 launch.advance(supervisor.pacing.ticks_per_request or 0)
             reply = None if launch.ended else self._connection.handle(body)
-        if reply is None:
+        if reply is None or launch.exit:
+            supervisor.bury()
             raise Hangup
         return [frame(reply)]
 
@@ -110,6 +170,41 @@ class Supervisor:
         self.turnover = RLock()
         """Held while launches change. Not `lock`: ending one waits for threads that may be waiting for that."""
         self._closed = False
+        self.held = False
+        self.ledger, self.faults = Ledger(host), Injector(self)
+        self.case: Case | None = None
+        self.spoil_descriptors: Callable[[Misleading], AbstractContextManager[object]] = nullcontext
+
+    def hold(self) -> None:
+        """Stops the pacing and the wall clock, so that only control commands move time, until `release`."""
+        self._set_held(True)
+        self.host.wall.stop()
+
+    def release(self) -> None:
+        self.host.wall.go()
+        self._set_held(False)
+
+    def _set_held(self, held: bool) -> None:
+        with self.lock:
+            self.held = held
+            if self.current:
+                self.current.start_pacing()
+
+    def bury(self) -> None:
+        """Clears away a launch that a fault has ended, and starts the next. Not under `lock`."""
+        while (launch := self.current) and launch.exit:
+            # Whoever has the turnover may be waiting for this thread, having ended the launch already.
+            if self.turnover.acquire(timeout=_TURNOVER_LOOK_SECONDS):
+                try:
+                    if self.current is launch:
+                        self.end(Ending.CRASH)
+                        if not (launch.exit.stay_down or self._closed):
+                            self.launch()
+                finally:
+                    self.turnover.release()
+
+    def is_running(self, plugin: Plugin) -> bool:
+        return bool(self.current and self.current.plugin is plugin and not self.current.ended)
 
     def launch(self, world: World | None = None) -> Plugin:
         """Ends any running launch and starts the next: in `world`, or at the main menu."""
@@ -127,9 +222,11 @@ class Supervisor:
         """Ends the running launch, if there is one. Its connections close and its process goes."""
         with self.turnover, self._published:
             if launch := self.current:
-                launch.ending, self.current = ending, None
-                if ending is Ending.QUIT:
-                    with self.lock:
+                launch.ending, self.current = launch.ending or ending, None
+                launch.over.set()
+                launch.repairs.close()
+                if launch.ending is Ending.QUIT:
+                    with self.lock, launch.mortal():
                         launch.plugin.game.quit()
 
     def close(self, ending: Ending = Ending.STOP) -> None:
@@ -157,4 +254,5 @@ class Supervisor:
         with self.lock:
             launch = self.running()
             launch.keep_pace()
-            yield launch.plugin
+            with launch.mortal():
+                yield launch.plugin

@@ -118,3 +118,41 @@ def pause(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -
 def unpause(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
     """Let the ticks go on."""
     _send(context, runtime_dir, "pause", paused=False)
+
+
+@app.command()
+def fault(
+    context: typer.Context,
+    words: Annotated[list[str], typer.Argument(metavar="KIND [KEY=VALUE]...")],
+    runtime_dir: output.RuntimeDirOption = None,
+) -> None:
+    """Arm a fault, such as: drop-reply method=commit_build nth=2."""
+    _send(context, runtime_dir, "fault", fault=" ".join(words))
+
+
+@app.command()
+def faults(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """List the faults that have been armed, and whether they fired."""
+    _send(context, runtime_dir, "faults")
+
+
+@app.command()
+def disarm(
+    context: typer.Context,
+    kind: Annotated[str | None, typer.Argument(metavar="[KIND]", help="Default: all.")] = None,
+    runtime_dir: output.RuntimeDirOption = None,
+) -> None:
+    """Stop faults, and end those that last, such as a lost Journal."""
+    _send(context, runtime_dir, "disarm", kind=kind)
+
+
+@app.command()
+def truth(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """Tell the faults, the ledger of commits and, for an incident, its cause and whether the repair holds."""
+    _send(context, runtime_dir, "truth")
+
+
+@app.command()
+def kept(context: typer.Context, runtime_dir: output.RuntimeDirOption = None) -> None:
+    """Print the plans and other replies that an incident's set-up has left for the client."""
+    _send(context, runtime_dir, "kept")

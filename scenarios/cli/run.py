@@ -1,10 +1,18 @@
 """`spheresim run`"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from scenarios.cli import output
+
+if TYPE_CHECKING:
+    from scenarios.files.schema import WorldFile
+
+
+def _describe(file: "WorldFile") -> str:
+    it = file.incident
+    return f"{file.description} (cause: {it.cause.kind}; repair: {it.repair.kind})" if it else file.description
 
 
 def run(
@@ -24,11 +32,11 @@ def run(
     from scenarios.source import Source, bundled
 
     output.check_destinations(json, junit, inputs=scenarios or [])
-    sources = [Source.open(word) for word in scenarios or bundled("scenarios").values()]
+    sources = [Source.open(word) for word in scenarios or (bundled("scenarios") | bundled("incidents")).values()]
     console = output.console(json, junit)
     width = max(len(source.name) for source in sources)
     if list_only:
-        descriptions = {source.name: " ".join(source.file.description.split()) for source in sources}
+        descriptions = {source.name: " ".join(_describe(source.file).split()) for source in sources}
         for name, description in descriptions.items():
             console.print(f"{name:{width}}  {description}")
         output.write(json, output.as_json(descriptions))

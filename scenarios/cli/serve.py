@@ -52,15 +52,21 @@ def serve(
     ticks_per_request: Annotated[
         int | None, typer.Option(metavar="N", help="Move N ticks before each request, and at no other time.")
     ] = None,
+    fault: Annotated[
+        list[str] | None,
+        typer.Option("--fault", metavar="FAULT", help="Arm a fault: drop-reply,method=commit_build. Repeatable."),
+    ] = None,
     modules: output.WithOption = None,
 ) -> None:
     """Start the fake, until Ctrl-C or for as long as COMMAND runs.
 
     COMMAND gets SPHEREWRIGHT_BRIDGE_DESCRIPTOR and LOCALAPPDATA, and its exit status becomes ours. By default the game
-    runs in real time, and a poll of an unfinished action jumps to that action's end.
+    runs in real time, and a poll of an unfinished action jumps to that action's end. An incident is played up to
+    the moment of trouble, and stands still there until a client connects.
     """
+    from bridge_fake.client import ControlRefused
     from bridge_fake.server import Pacing, SocketFake, exit_on_signals
-    from scenarios.game import Game
+    from scenarios.incident import at_trouble
 
     try:
         pacing = Pacing(speed, ticks_per_request)
@@ -68,7 +74,7 @@ def serve(
         raise BadInput(str(error)) from None
     with (
         exit_on_signals(),
-        Game(
+        at_trouble(
             world,
             socket=True,
             seed=seed,
@@ -79,6 +85,11 @@ def serve(
             modules=modules or (),
         ) as game,
     ):
+        try:
+            for each in fault or ():
+                game.control.fault(each)
+        except ControlRefused as refusal:
+            raise BadInput(f"--fault: {refusal}") from None
         if game.set_aside:
             print(
                 f"{state_dir} held an earlier game, whose resume ticket {world} replaces. To resume that game:\n"
@@ -86,7 +97,11 @@ def serve(
                 file=sys.stderr,
             )
         if command := context.meta["command"]:
-            raise typer.Exit(_run(command, game.environment))
+            status = _run(command, game.environment)
+            for report in game.control.faults():
+                if not report.fired:
+                    print(f"The fault {report.kind} never fired.", file=sys.stderr)
+            raise typer.Exit(status)
         print("# Serving until Ctrl-C. Clients find the fake with:")
         print(*(_assignment(name, value) for name, value in game.environment.items()), sep="\n", flush=True)
         assert isinstance(game.fake, SocketFake)

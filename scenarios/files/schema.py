@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from scenarios.errors import BadInput, unknown
 from scenarios.files import document
+from scenarios.files.incident import PHASES, IncidentSpec
 from scenarios.files.names import slug
 from scenarios.files.session import PluginSpec, SessionSpec
 from scenarios.files.spec import Entries, Spec, Ticks
@@ -22,7 +23,10 @@ MAX_STEPS = 10_000
 _BUNDLED_WORLDS = Path(__file__).parents[1] / "bundled" / "worlds"
 
 
-def _bundled_if_named(world: object) -> object:
+_Steps = Annotated[Entries[AnyStep], Field(max_length=MAX_STEPS)]
+
+
+def bundled_if_named(world: object) -> object:
     if not isinstance(world, str):
         return world
     paths = {path.stem: path for path in sorted(_BUNDLED_WORLDS.glob("*.yaml"))}
@@ -36,11 +40,18 @@ class WorldFile(Spec):
 
     format: int = Field(FORMAT, ge=1, description="The version of the file format")
     description: str = ""
-    world: Annotated[WorldSpec | None, BeforeValidator(_bundled_if_named, WorldSpec | str | None)] = None
+    world: Annotated[WorldSpec | None, BeforeValidator(bundled_if_named, WorldSpec | str | None)] = None
     warm_up: Ticks | None = Field(None, description="The same as world.warm_up")
     plugin: PluginSpec = Field(default_factory=PluginSpec)
     session: SessionSpec = Field(default_factory=SessionSpec)
-    steps: Entries[AnyStep] = Field([], max_length=MAX_STEPS)
+    steps: _Steps = Field([])
+    incident: IncidentSpec | None = Field(None, description="Makes it an incident, whose steps are in the next keys")
+    set_up: _Steps = Field([], description="Up to the moment of trouble")
+    symptom: _Steps = Field([], description="What a client sees")
+    misreading: _Steps = Field([], description="The tempting conclusion or retry, shown to be wrong")
+    dead_end: _Steps = Field([], description="A misreading that does harm; played after the symptom, in its own game")
+    repair: _Steps = Field([])
+    proof: _Steps = Field([], description="Holds after any right repair; `ctl truth` plays it on a copy of the world")
 
     @classmethod
     def expand(cls, data: object) -> object:
@@ -54,6 +65,17 @@ class WorldFile(Spec):
             raise BadInput("no world is loaded at the menu; leave out either the world or this", ("session",))
         if self.warm_up is not None and self.world and "warm_up" in self.world.model_fields_set:
             raise BadInput("this is also given under 'world'; give it once", ("warm_up",))
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        given = [phase for phase in PHASES if getattr(self, phase)]
+        if given and not self.incident:
+            raise BadInput("this goes with 'incident'; a plain scenario has 'steps'", (given[0],))
+        if self.incident and self.steps:
+            raise BadInput(f"an incident's steps go under {', '.join(PHASES)}", ("steps",))
+        if self.incident and not (self.symptom and (self.misreading or self.dead_end) and self.repair and self.proof):
+            raise BadInput("an incident needs symptom, misreading or dead_end, repair and proof", ("incident",))
         return self
 
     def starting_world(self, seed: int | None = None) -> WorldSpec | None:

@@ -16,7 +16,19 @@ from scenarios.errors import BadInput, Unmet, unknown
 from scenarios.files.spec import Name, Spec, Ticks
 from scenarios.player import ActionFailed
 from scenarios.player.routine import Halt, Halted
-from scenarios.steps import blueprints, factory, flight, halves, lifecycle, measuring, mecha, upkeep, watching, wire  # noqa: F401 (they declare the verbs)
+from scenarios.steps import (  # noqa: F401 (they declare the verbs)
+    blueprints,
+    factory,
+    faults,
+    flight,
+    halves,
+    lifecycle,
+    measuring,
+    mecha,
+    upkeep,
+    watching,
+    wire,
+)
 from scenarios.steps.expect import Expected, ReplyPath, check
 from scenarios.steps.references import filled
 from scenarios.steps.verb import VERBS, Reply, Stage
@@ -95,6 +107,7 @@ class Step(Spec):
         except ActionFailed as failure:
             return _FAILURE, failure.actual, failure.result
         except BridgeUnavailable as silence:
+            stage.control.status()  # If a fault has ended the game, this waits for the next launch.
             return _CLOSE, str(silence), None
         if self.until:
             raise BadInput(f"'until' goes with an action in a world, and {self.verb} began none", ("until",))

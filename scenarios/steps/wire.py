@@ -19,8 +19,11 @@ def _method(name: str) -> str:
     return name
 
 
+MethodName = Annotated[str, AfterValidator(_method)]
+
+
 class Call(Spec):
-    method: Annotated[str, AfterValidator(_method)]
+    method: MethodName
     payload: dict[str, JsonValue] = Field({}, description="planetId and sessionId are filled in where left out")
     session: str | None = Field(None, description="The envelope's sessionId, in place of the current one")
 

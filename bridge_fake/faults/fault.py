@@ -1,0 +1,126 @@
+"""What all faults share: a kind, and a trigger that picks among the fault's occasions."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_serializer, model_validator
+
+from bridge_fake.protocol.codec import MalformedFrame, read_request
+from bridge_fake.protocol.methods import BY_NAME
+
+if TYPE_CHECKING:
+    from bridge_fake.core.plugin import Plugin
+    from bridge_fake.faults.injector import Armed
+
+HANDSHAKE = "handshake"
+"""Stands for a method in a trigger. No pattern matches it."""
+
+Pieces = Iterable[bytes]
+Count = Annotated[int, Field(ge=1, lt=2**31)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+class BadFault(ValueError):
+    """A fault is written wrongly, or there is nothing in the game for it to strike."""
+
+
+def unknown(what: str, word: object, choices: Iterable[str]) -> BadFault:
+    nearest = get_close_matches(str(word)[:80], choices := list(choices), n=1)
+    hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(choices)}"
+    return BadFault(f"unknown {what} {word!r:.80}; {hint}")
+
+
+def _method(pattern: str) -> str:
+    if pattern != HANDSHAKE and not any(fnmatchcase(name, pattern) for name in BY_NAME):
+        raise unknown("method", pattern, [*BY_NAME, HANDSHAKE])
+    return pattern
+
+
+MethodPattern = Annotated[str, Field(max_length=80), AfterValidator(_method)]
+
+
+def method_of(body: bytes) -> str:
+    """Empty for a frame that the Plugin cannot read."""
+    with suppress(MalformedFrame):
+        if request := read_request(body):
+            return request.header.method or HANDSHAKE
+    return ""
+
+
+KINDS: dict[str, type["Fault"]] = {}
+
+
+class Fault(BaseModel):
+    """A subclass that sets `kind` can be armed by that name."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+    kind: ClassVar[str]
+
+    nth: Count = Field(1, description="The first occasion on which it may fire")
+    tick: Annotated[int, Field(ge=0, lt=2**62)] | None = Field(None, description="Not before this game tick")
+    chance: float = Field(1, gt=0, le=1, description="Of firing, on each occasion")
+    seed: int = 0
+    times: Count | Literal["always"] = Field(1, description="How often it fires at most")
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
+
+    @model_serializer(mode="wrap")
+    def _with_kind(self, members: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        return {"kind": self.kind, **members(self)}
+
+    def plain(self) -> dict[str, Any]:
+        """As a file would have it."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @abstractmethod
+    def attach(self, armed: "Armed") -> None:
+        """Hook into the seams. Raises `BadFault`."""
+
+
+class OnRequest(Fault):
+    """Its occasions are requests."""
+
+    method: MethodPattern | None = Field(None, description="A method, a pattern such as commit_*, or handshake")
+
+    def matches(self, method: str) -> bool:
+        return self.method == method if method == HANDSHAKE else fnmatchcase(method, self.method or "?*")
+
+
+class Happening(OnRequest):
+    """Something that happens to the game: at once, at a tick, or just before or after a request."""
+
+    after: bool = Field(False, description="After the request is answered, rather than before it is read")
+
+    @model_validator(mode="after")
+    def _has_occasions(self) -> Self:
+        if self.method is None and (self.nth, self.chance, self.times, self.after) != (1, 1, 1, False):
+            raise BadFault("nth, chance, times and after go with a method; for any request, give method '*'")
+        return self
+
+    @abstractmethod
+    def happen(self, armed: "Armed", plugin: "Plugin") -> None:
+        """Raises `BadFault`, having changed nothing, if it cannot happen."""
+
+    def attach(self, armed: "Armed") -> None:
+        def around(body: bytes, proceed: Callable[[], Pieces]) -> Pieces:
+            if not (self.matches(method_of(body)) and armed.is_due()):
+                return proceed()
+            reply = list(proceed()) if self.after else None
+            armed.attempt(self.happen)
+            return proceed() if reply is None else reply
+
+        if self.method:
+            armed.hook(armed.supervisor.transport, around)
+        elif self.tick is not None and self.tick > armed.tick:
+            armed.at_tick(self.tick, lambda: armed.attempt(self.happen))
+        else:
+            armed.attempt(self.happen)
+            if armed.misfire:
+                raise BadFault(armed.misfire)

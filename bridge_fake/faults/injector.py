@@ -1,0 +1,162 @@
+"""Arms faults, and keeps the account of what each has done. With none armed, no seam has a hook of theirs."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, Protocol
+
+from bridge_fake.core.plugin import Plugin
+from bridge_fake.core.seams import Result, Seam, Subject
+from bridge_fake.faults.fault import BadFault, Fault
+from bridge_fake.protocol.control import FaultReport
+
+if TYPE_CHECKING:
+    from bridge_fake.server.supervisor import Supervisor
+
+
+class Directory(Protocol):
+    """What the names in a fault stand for. Each raises `ValueError` for a name that it does not know."""
+
+    def objects(self, name: str) -> tuple[int, tuple[int, ...]]:
+        """A planet's id, and entity ids on it."""
+
+    def veins(self, name: str) -> tuple[int, tuple[int, ...]]: ...
+    def item(self, name: str) -> int: ...
+    def tech(self, name: str) -> int: ...
+
+
+@dataclass(slots=True, eq=False)
+class _Alarm:
+    due: int
+    ring: Callable[[], None]
+    armed: "Armed"
+
+    def examine(self) -> None:
+        if self.armed.tick >= self.due:
+            self.cancel()
+            self.ring()
+
+    def cancel(self) -> None:
+        if self in (alarms := self.armed.seams.alarms):
+            alarms.remove(self)
+
+
+class Armed:
+    """One fault at work."""
+
+    def __init__(self, number: int, fault: Fault, supervisor: "Supervisor") -> None:
+        self.number, self.fault, self.supervisor, self.seams = number, fault, supervisor, supervisor.host.seams
+        self.occasions = self.fired = 0
+        self.last_tick: int | None = None
+        self.misfire: str | None = None
+        self.items, self.buildings, self.ore = Counter[int](), Counter[int](), Counter[int]()
+        """What it has added to the world, by item id; negative for what it has taken."""
+        self.undo = ExitStack()
+        """Unwound when it is disarmed."""
+        self.listening = True
+        self._hooks = ExitStack()
+        self._dice = Random(fault.seed)
+
+    @property
+    def tick(self) -> int:
+        launch = self.supervisor.current
+        return launch.plugin.tick if launch else 0
+
+    def hook(self, seam: Seam[Subject, Result], hook: Callable[[Subject, Callable[[], Result]], Result]) -> None:
+        """Wrap a seam until the fault is spent or disarmed."""
+        seam.hooks.append(hook)
+        self._hooks.callback(seam.hooks.remove, hook)
+
+    def at_tick(self, tick: int, ring: Callable[[], None]) -> None:
+        self.seams.alarms.append(alarm := _Alarm(tick, ring, self))
+        self.undo.callback(alarm.cancel)
+
+    def is_due(self) -> bool:
+        """Count an occasion, and say whether the trigger picks it."""
+        fault = self.fault
+        with self.supervisor.lock:
+            if not self.listening or self.tick < (fault.tick or 0):
+                return False
+            self.occasions += 1
+            return self.occasions >= fault.nth and self._dice.random() < fault.chance
+
+    def fires(self) -> bool:
+        """As `is_due`, for a fault that cannot miss."""
+        if due := self.is_due():
+            self.count_firing()
+        return due
+
+    def count_firing(self) -> None:
+        with self.supervisor.lock:
+            self.fired, self.last_tick = self.fired + 1, self.tick
+            if self.fired == self.fault.times:
+                self._stop_listening()
+
+    def attempt(self, happen: Callable[["Armed", Plugin], None]) -> None:
+        """Let something happen to the running game. If it cannot, that is noted and is no firing."""
+        with self.supervisor.lock:
+            launch = self.supervisor.current
+            if launch is None or launch.ended:
+                self.misfire = "the game is not running"
+                return
+            with launch.mortal():
+                self.misfire = None
+                try:
+                    happen(self, launch.plugin)
+                except BadFault as cause:
+                    self.misfire = str(cause)
+                finally:
+                    if not self.misfire:
+                        self.count_firing()
+
+    def disarm(self) -> None:
+        self._stop_listening()
+        self.undo.close()
+
+    def report(self) -> FaultReport:
+        return FaultReport(
+            number=self.number,
+            kind=self.fault.kind,
+            fault=self.fault.plain(),
+            armed=self.listening,
+            fired=self.fired,
+            last_tick=self.last_tick,
+            misfire=self.misfire,
+            items=self.items,
+            buildings=self.buildings,
+            ore=self.ore,
+        )
+
+    def _stop_listening(self) -> None:
+        self.listening = False
+        self._hooks.close()
+
+
+class Injector:
+    def __init__(self, supervisor: "Supervisor") -> None:
+        self._supervisor = supervisor
+        self._armed: list[Armed] = []
+        self.directory: Directory | None = None
+
+    def arm(self, fault: Fault) -> FaultReport:
+        """Raises `BadFault`."""
+        with self._supervisor.lock:
+            armed = Armed(len(self._armed) + 1, fault, self._supervisor)
+            fault.attach(armed)
+            self._armed.append(armed)
+            return armed.report()
+
+    def disarm(self, kind: str | None = None) -> None:
+        """Stop the faults of a kind, or all, and end those that last. What befell the world stays."""
+        with self._supervisor.lock:
+            chosen = [armed for armed in self._armed if kind in (None, armed.fault.kind)]
+            if kind and not chosen:
+                raise BadFault(f"no {kind!r:.80} fault has been armed")
+            for armed in reversed(chosen):
+                armed.disarm()
+
+    def reports(self) -> list[FaultReport]:
+        with self._supervisor.lock:
+            return [armed.report() for armed in self._armed]

@@ -1,0 +1,46 @@
+"""Every kind of fault, and how one is read from plain data or from a command line."""
+
+import json
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from bridge_fake.faults import files, plugin, wire, world  # noqa: F401 (they declare the kinds)
+from bridge_fake.faults.fault import KINDS, BadFault, Fault, unknown
+
+__all__ = ["KINDS", "BadFault", "Fault", "read_fault"]
+
+
+def read_fault(data: object) -> Fault:
+    """From a mapping with a `kind`, or from text such as `drop-reply method=commit_build nth=2`."""
+    if isinstance(data, Fault):
+        return data
+    if isinstance(data, str):
+        data = _from_text(data)
+    if not isinstance(data, dict) or "kind" not in data:
+        raise BadFault(f"a fault needs a 'kind'; choose from {', '.join(KINDS)}")
+    members = dict(data)
+    name = str(members.pop("kind")).lower().replace("_", "-")
+    if name not in KINDS:
+        raise unknown("fault", name, KINDS)
+    for key in members.keys() - KINDS[name].model_fields.keys():
+        raise unknown(f"key of {name}", key, KINDS[name].model_fields)
+    try:
+        return KINDS[name].model_validate(members)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        cause = error.get("ctx", {}).get("error") or error["msg"]
+        raise BadFault(": ".join(map(str, [name, *error["loc"][:1], cause]))) from None
+
+
+def _from_text(text: str) -> dict[str, object]:
+    kind, *settings = text.replace(",", " ").split() or [""]
+    members: dict[str, object] = {"kind": kind}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise BadFault(f"write each setting of {kind} as KEY=VALUE, not {setting!r:.60}")
+        members[key := key.replace("-", "_")] = value
+        with suppress(ValueError, RecursionError):
+            members[key] = json.loads(value)
+    return members

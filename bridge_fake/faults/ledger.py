@@ -1,0 +1,140 @@
+"""The account of every accepted commit, kept beside the Plugin, so that it outlasts its memory and its launches."""
+
+from collections import Counter
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+from bridge_fake.core.dispatch import Call
+from bridge_fake.core.expiring import Expiring
+from bridge_fake.core.history import Record
+from bridge_fake.core.host import Host
+from bridge_fake.core.refusal import Refused
+from bridge_fake.protocol.codec import to_plain
+from bridge_fake.protocol.control import Commit, LedgerReport
+from bridge_fake.protocol.model import WireModel
+from bridge_fake.protocol.types import ActionResultSnapshot, PreparedNormalAction
+from bridge_fake.protocol.vocabulary import ItemBudgetDirection, NormalActionState
+
+_NOT_THE_WISH = ("hash", "token", "revision", "session_id")
+"""Members of a prepare that say when it was asked for, not what."""
+
+
+@dataclass(slots=True)
+class _Line:
+    commit: Commit
+    record: Record | None
+    """Until its result can no longer change."""
+
+    def update(self) -> Commit:
+        if self.record:
+            result: ActionResultSnapshot = self.record.result()
+            ids = result.target_object_ids or [each for each in [result.target_object_id] if each]
+            items = {each.item_id: each.delta for each in result.item_deltas}
+            self.commit = self.commit.model_copy(update={"state": str(result.state), "objects": ids, "items": items})
+            if result.terminal and result.state != NormalActionState.OUTCOME_UNKNOWN:
+                self.record = None
+        return self.commit
+
+
+class Ledger:
+    """Listens at the dispatch seam, so it has a commit whose reply was lost, and one that ran after its time-out."""
+
+    def __init__(self, host: Host) -> None:
+        self._lines: list[_Line] = []
+        self._by_action: dict[str, _Line] = {}
+        self._by_wish: dict[str, _Line] = {}
+        lifetime = timedelta(seconds=2 * host.settings.plan_token_lifetime_seconds)
+        self._plans = Expiring[tuple[WireModel, WireModel]](host.wall, lifetime)
+        self._open: list[_Line] = []
+        self._begin()
+        host.seams.dispatch.hooks.append(self._listen)
+
+    def hand_over(self) -> None:
+        """What came so far was the set-up. From here on the ledger is the client's."""
+        for line in self._lines:
+            line.commit = line.commit.model_copy(update={"set_up": True})
+        self._begin()
+
+    def told(self, method: str) -> dict[str, Any] | None:
+        """The last result that the Plugin gave to a method. It may not have arrived."""
+        result = self._told.get(method)
+        return to_plain(result) if result else None
+
+    def report(self) -> LedgerReport:
+        commits = [line.update() for line in self._lines]
+        own = [commit for commit in commits if not commit.set_up]
+        return LedgerReport(
+            commits=commits,
+            accepted=Counter(commit.method for commit in own),
+            duplicates=sum(commit.repeats is not None and commit.method == "commit_build" for commit in own),
+            requests=self._requests.total(),
+            calls=self._requests,
+            refusals=self._refusals,
+        )
+
+    def frozen(self) -> "Ledger":
+        """A copy that no longer follows the game."""
+        twin = copy(self)
+        twin._lines = [replace(line, commit=line.update(), record=None) for line in self._lines]
+        twin._requests, twin._refusals, twin._told = self._requests.copy(), self._refusals.copy(), self._told.copy()
+        return twin
+
+    def _begin(self) -> None:
+        self._requests, self._refusals = Counter[str](), Counter[str]()
+        self._told: dict[str, WireModel] = {}
+
+    def _listen(self, call: Call, proceed: Callable[[], WireModel]) -> WireModel:
+        method = call.method
+        self._requests[method] += 1
+        try:
+            result = proceed()
+        except Refused as refusal:
+            self._refusals[refusal.code] += 1
+            raise
+        # A poll's result is the action's own record, which goes on changing.
+        self._told[method] = result.model_copy() if method == "get_action_result" else result
+        if method.startswith("commit_"):
+            self._enter(call, result)
+        elif method.startswith("prepare_") and (token := getattr(result, "plan_token", None)):
+            self._plans.sweep()
+            self._plans.add(token, (call.request, result))
+        return result
+
+    def _enter(self, call: Call, receipt: Any) -> None:
+        if getattr(receipt, "idempotent_replay", False):
+            if line := self._by_action.get(receipt.action_id):
+                line.commit = line.commit.model_copy(update={"replays": line.commit.replays + 1})
+            return
+        request: Any = call.request
+        asked, plan = self._plans.get(request.plan_token) or (request, None)
+        wish = repr((call.method, [each for each in vars(asked).items() if not _says_when(each[0])]))
+        earlier = self._by_wish.get(wish)
+        commit = Commit(
+            number=len(self._lines) + 1,
+            tick=call.plugin.tick,
+            method=call.method,
+            key=request.idempotency_key,
+            action_id=receipt.action_id,
+            paid=_price(plan),
+            repeats=earlier.commit.number if earlier else None,
+        )
+        line = _Line(commit, call.plugin.history.find(receipt.action_id))
+        self._lines.append(line)
+        self._by_action[receipt.action_id] = self._by_wish[wish] = line
+        for each in self._open:  # A record holds on to its world.
+            each.update()
+        self._open = [each for each in (*self._open, line) if each.record]
+
+
+def _says_when(member: str) -> bool:
+    return any(word in member for word in _NOT_THE_WISH)
+
+
+def _price(plan: WireModel | None) -> dict[int, int]:
+    budget = plan.item_budget if isinstance(plan, PreparedNormalAction) else []
+    return {
+        each.item_id: each.count for each in budget if each.direction == ItemBudgetDirection.CONSTRUCTION_CONSUMPTION
+    }

@@ -1,0 +1,111 @@
+"""An incident at its moment of trouble, and the judge of its repair.
+
+The judge plays the incident's `proof` on a copy of the game, with the names and replies of the set-up alone. So it does
+not matter who made the repair, or how.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from copy import deepcopy
+from typing import Any
+
+from bridge_fake.client import BridgeFailure
+from bridge_fake.core.host import Host
+from bridge_fake.protocol.control import Verdict
+from bridge_fake.server import InProcessFake, Supervisor
+from scenarios.errors import BadInput
+from scenarios.game import Game
+from scenarios.player import Player, Routine
+from scenarios.runner import Performance
+from scenarios.source import Source
+from scenarios.steps.verb import Stage
+from simgame import save
+
+
+def at_trouble(world: Source | str | os.PathLike[str] | None, **options: Any) -> Game:
+    """A `Game` with these options. An incident's set-up is played, and time then stands until a client connects."""
+    source = world if world is None or isinstance(world, Source) else Source.open(world)
+    if source is None or source.file.incident is None:
+        return Game(source, **options)
+    with ExitStack() as stack:
+        game = stack.enter_context(Game(source, held=True, **options))
+        set_up(source, game)
+        _release_at_first_frame(game.fake.supervisor)
+        stack.pop_all()
+    return game
+
+
+def set_up(source: Source, game: Game) -> Performance:
+    """Brings a fresh game to the moment of trouble. From then on, its `truth` has a verdict."""
+    performance = Performance(source, Stage(game.player, game.control))
+    if failure := performance.play("set_up"):
+        raise BadInput(f"the incident's set-up does not hold:\n{failure}")
+    performance.end_set_up()
+    game.fake.supervisor.case = _Case(source, game.fake.supervisor, performance.stage)
+    return performance
+
+
+def _release_at_first_frame(supervisor: Supervisor) -> None:
+    def release(_: bytes, proceed: Callable[[], Iterable[bytes]]) -> Iterable[bytes]:
+        supervisor.transport.hooks.remove(release)
+        supervisor.release()
+        return proceed()
+
+    supervisor.transport.hooks.insert(0, release)
+
+
+class _Case:
+    def __init__(self, source: Source, supervisor: Supervisor, stage: Stage) -> None:
+        self._source, self._supervisor = source, supervisor
+        self._known = deepcopy((stage.player.objects, stage.player.veins, stage.kept))
+        self._tick = supervisor.status().game_tick or 0
+
+    def kept(self) -> dict[str, Any]:
+        return self._known[2]
+
+    def verdict(self) -> Verdict:
+        incident = self._source.file.incident
+        assert incident
+        unmet = self._unmet()
+        return Verdict(
+            name=self._source.name,
+            task=" ".join(incident.task.split()),
+            cause=incident.cause.explanation(),
+            repair=incident.repair.explanation(),
+            repaired=unmet is None,
+            unmet=unmet,
+            trouble_tick=self._tick,
+        )
+
+    def _unmet(self) -> str | None:
+        objects, veins, kept = deepcopy(self._known)
+        with _copy_of(self._supervisor) as twin:
+            player = Player(Routine(twin.client(), twin.control.advance), objects, veins)
+            performance = Performance(self._source, Stage(player, twin.control, kept))
+            performance.end_set_up(hand_over=False)
+            try:
+                failure = performance.play("proof")
+            except (BadInput, BridgeFailure) as error:
+                return str(error)
+        return failure and f"{failure.text}: {failure.subject}: expected {failure.expected}, got {failure.actual}"
+
+
+def _copy_of(supervisor: Supervisor) -> InProcessFake:
+    """The same disk, world, session and ledger, with no faults, plans or running actions."""
+    with supervisor.lock:
+        original, launch = supervisor.host, supervisor.current
+        host = Host(original.settings, wall=original.wall.stopped_copy(), files=dict(original.disk.files))
+        twin = InProcessFake(host)
+        twin.supervisor.ledger = supervisor.ledger.frozen()
+        if launch is None:
+            twin.supervisor.end()
+        elif session := launch.plugin.session:
+            game, was = twin.plugin.game, launch.plugin.game
+            copy = game.enter(save.loads(save.dumps(session.world)), None, peaceful=session.peaceful)
+            copy.id, copy.resumed_from_tick = session.id, session.resumed_from_tick
+            if session.save_name:
+                game.adopt(copy, session.save_name, saved_at=was.last_save_tick)
+                game.save_state, game.save_error = was.save_state, was.save_error
+            copy.revision, copy.quarantine = session.revision, session.quarantine
+    return twin
