@@ -141,9 +141,9 @@ def _settled(shapes: dict[str, Shape], value: dict[str, object], name: str) -> b
     return shape.nullable if found is None else type(found) is _PROOF_BY_TYPE.get(shape.kind)
 
 
-def _collection(container: type, inner: _Check, wrong: _Check) -> _Check:
+def _collection(container: type[Any], inner: _Check, wrong: _Check) -> _Check:
     def check(value: Any) -> Sequence[Problem]:
-        if type(value) is not container:
+        if not isinstance(value, container):
             return wrong(value)
         problems: list[Problem] = []
         for index, element in enumerate(value if container is list else value.values()):

@@ -1,0 +1,87 @@
+"""Small questions about tree-sitter's C# trees, and the value of a constant expression."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from conformance.contract.model import Shape, Unknown
+
+_WORDS = {"true": True, "false": False, "null": None}
+_LIBRARY = {"string.empty": "", "int.maxvalue": 2**31 - 1, "int.minvalue": -(2**31), "long.maxvalue": 2**63 - 1}
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_WRAPPERS = {"arrow_expression_clause", "parenthesized_expression", "postfix_unary_expression", "cast_expression"}
+_EMPTY = re.compile(r"default(\(.*\))?|new[^({]*(\(\)|\[0\])?(\{\})?|\[\]|[\w.]*\.Empty<.*>\(\)")
+_LEADING_CAPITALS = re.compile(r"^[A-Z]([A-Z](?![a-z]))*")
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode()
+
+
+def children(node: Node, kind: str | None = None) -> list[Node]:
+    """The named children of one kind, or all but comments."""
+    return [child for child in node.named_children if (child.type == kind if kind else child.type != "comment")]
+
+
+def part(node: Node, name: str) -> Node:
+    """A child that the grammar guarantees."""
+    found = node.child_by_field_name(name)
+    assert found is not None
+    return found
+
+
+def has_modifier(node: Node, word: str) -> bool:
+    return word in map(text, children(node, "modifier"))
+
+
+def simple_name(node: Node) -> str:
+    """`List` for `System.Collections.Generic.List<int>`."""
+    return re.split(r"[.:]", text(node).partition("<")[0])[-1].strip()
+
+
+def camel_case(name: str) -> str:
+    """As .NET's serializers do it: `UIScale` becomes `uiScale`."""
+    return _LEADING_CAPITALS.sub(lambda found: found[0].lower(), name.removeprefix("@"))
+
+
+def evaluate(node: Node, shape: Shape | None, constant: Callable[[str | None, str], Any]) -> Any:
+    """Plain JSON, or Unknown. `constant` looks up a name in a class, or with None in the present one."""
+    source, kind = text(node), node.type
+    if kind in _WRAPPERS:
+        return evaluate(children(node)[-1], shape, constant)
+    if source in _WORDS:
+        return _WORDS[source] if source != "null" or shape is None else shape.zero
+    if shape and _EMPTY.fullmatch("".join(source.split())) and kind != "identifier":
+        return shape.zero if source.startswith("default") else Shape(shape.kind).zero
+    if kind == "identifier":
+        return constant(None, source)
+    if kind == "member_access_expression":
+        owner, name = simple_name(part(node, "expression")), text(part(node, "name"))
+        return _LIBRARY.get(f"{owner}.{name}".lower(), constant(owner, name))
+    operands = [evaluate(child, None, constant) for child in children(node) if kind.endswith("ary_expression")]
+    try:
+        return _computed(node, operands)
+    except (LookupError, TypeError, ValueError, SyntaxError):
+        return Unknown.UNKNOWN
+
+
+def _computed(node: Node, operands: list[Any]) -> Any:
+    source = text(node)
+    match node.type:
+        case "string_literal":
+            return ast.literal_eval(source)
+        case "verbatim_string_literal":
+            return source[2:-1].replace('""', '"')
+        case "integer_literal":
+            return int(source.rstrip("uUlL"), 0)
+        case "real_literal":
+            return float(source.rstrip("fFdDmM"))
+        case "prefix_unary_expression":
+            return _OPERATORS[source[0]](0, *operands)
+        case "binary_expression":
+            return _OPERATORS[text(part(node, "operator"))](*operands)
+    return Unknown.UNKNOWN

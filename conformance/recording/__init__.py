@@ -1,0 +1,1 @@
+"""Recordings of a client's traffic: how they are written, read, searched and played again."""

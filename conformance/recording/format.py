@@ -1,0 +1,121 @@
+"""The file: a header line, then one line for each frame that a client sent, with its reply."""
+
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO, Generic, TypeVar
+
+import msgspec
+
+FORMAT, VERSION = "spheresim-recording", 1
+MAX_LINE_BYTES = 16 << 20
+
+Frame = TypeVar("Frame")
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class BadRecording(ValueError):
+    """A file that cannot be used as a recording. The message says where and why."""
+
+
+class Header(msgspec.Struct):
+    format: str
+    version: int
+    started_at_utc: str = ""
+
+
+class Entry(msgspec.Struct, Generic[Frame]):
+    """One line. A frame that was a JSON object is stored as that object, and any other as a string of its text."""
+
+    seconds: Annotated[float, msgspec.Meta(ge=0)]
+    """Since the recording began."""
+    connection: _Count
+    tick: _Count | None
+    method: str | None
+    request: Frame
+    reply: Frame
+    """Null if the connection ended instead."""
+
+
+Record = Entry[dict[str, Any] | str | None]
+
+_RECORDS = msgspec.json.Decoder(Record)
+
+
+def member(frame: object, name: str) -> Any:
+    """A member of parsed JSON by its name in any case, as the Plugin reads it. None if there is no such thing."""
+    if not isinstance(frame, dict):
+        return None
+    if name in frame:
+        return frame[name]
+    return next((value for key, value in frame.items() if key.lower() == name.lower()), None)
+
+
+class Recording:
+    """A recording on disk, which is read a line at a time and never held whole."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.cut_off: int | None = None
+        """The number of a last line that was left out because it is unfinished, once reading has come to it."""
+
+    def __iter__(self) -> Iterator[tuple[int, Record]]:
+        for number, _, line in self.lines():
+            yield number, self.decode(number, line)
+
+    def open(self) -> BinaryIO:
+        try:
+            return self.path.open("rb")
+        except OSError as error:
+            raise BadRecording(f"{self.path}: cannot be read: {error.strerror}") from None
+
+    def lines(self) -> Iterator[tuple[int, int, bytes]]:
+        """The number, offset and bytes of each record's line, unparsed."""
+        greeted, end = False, 0
+        with self.open() as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+                offset, end = end, end + len(line)
+                if len(line) > MAX_LINE_BYTES:
+                    raise self.fault(number, f"a line is at most {MAX_LINE_BYTES >> 20} MiB")
+                if not greeted:
+                    greeted = self._is_header(number, line.removeprefix(BOM_UTF8))
+                elif not line.endswith(b"\n") and line.strip() and not _is_json(line):
+                    self.cut_off = number
+                elif not line.isspace():
+                    yield number, offset, line
+        if not greeted:
+            raise BadRecording(f"{self.path}: the file is empty")
+
+    def decode(self, number: int, line: bytes) -> Record:
+        try:
+            return _RECORDS.decode(line)
+        except (ValueError, RecursionError) as error:
+            joined = FORMAT.encode() in line[:100]
+            raise self.fault(number, "a second recording starts here" if joined else f"not a record: {error}") from None
+
+    def _is_header(self, number: int, line: bytes) -> bool:
+        if not line.strip():
+            return False
+        if line.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise self.fault(number, "the file is UTF-16; save it as UTF-8")
+        try:
+            header = msgspec.json.decode(line, type=Header)
+        except (ValueError, RecursionError):
+            header = None
+        if header is None or header.format != FORMAT:
+            raise self.fault(number, f'a recording starts with a line of its own, {{"format":"{FORMAT}",...}}')
+        if header.version != VERSION:
+            raise self.fault(number, f"this is format {header.version}, and only {VERSION} is known; upgrade spheresim")
+        return True
+
+    def fault(self, number: int, message: str) -> BadRecording:
+        return BadRecording(f"{self.path}:{number}: {message}")
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line)
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -1,0 +1,169 @@
+"""Holds a recording's replies to a contract, and its outcomes to those of a fake that is sent the same requests."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from bridge_fake.client import BridgeUnavailable, Client, ControlClient
+from bridge_fake.protocol import codec
+from conformance.contract import Validator
+from conformance.recording.format import Record, Recording, member
+from conformance.recording.mapping import Mapping, Unmatched
+
+STATES = (
+    "gameLoaded",
+    "ownedBySpherewright",
+    "writesAllowed",
+    "writeHealth",
+    "movementState",
+    "prepared",
+    "commitAllowedNow",
+    "accepted",
+    "idempotentReplay",
+    "actionKind",
+    "state",
+    "phase",
+    "failureKind",
+)
+"""The members of a result that are compared."""
+MAX_WAIT_TICKS = 24 * 216_000
+"""A game day. A longer gap between two records is taken for a mistake, as it could take hours to simulate."""
+
+_TICKS_PER_SECOND = 60
+_SAME_START_TICKS = 216_000
+_LONGEST_PAUSE_SECONDS = 30 * 24 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`kind` is contract or difference."""
+
+    line: int
+    tick: int | None
+    method: str | None
+    kind: str
+    text: str
+
+
+def is_handshake(record: Record) -> bool:
+    return bool(member(record.request, "messageType") == "handshake")
+
+
+def contract_findings(validator: Validator, line: int, record: Record) -> Iterator[Finding]:
+    if record.reply is not None:
+        reply = record.reply.encode() if isinstance(record.reply, str) else record.reply
+        for problem in validator.reply(None if is_handshake(record) else record.method or "", reply):
+            yield Finding(line, record.tick, record.method, "contract", str(problem))
+
+
+class Replay:
+    """Sends one recording's records, in order, to a fake whose time stands still."""
+
+    def __init__(self, recording: Recording, client: Client, control: ControlClient) -> None:
+        self._recording, self._client, self._control = recording, client, control
+        self._mapping = Mapping()
+        self._starts = _action_starts(recording)
+        self._instance: object = None
+        self._session: object = None
+        self._offset: int | None = None
+        """The fake's tick less the recorded one, for the present session."""
+        self._seconds = 0.0
+        self.sent = self.skipped = 0
+
+    def play(self, line: int, record: Record) -> Iterator[Finding]:
+        result = member(record.reply, "result")
+        if is_handshake(record):
+            self._follow_launch(member(result, "bridgeInstanceId"))
+            return
+        try:
+            body = self._body(record)
+        except Unmatched:
+            self.skipped += 1
+            self._mapping.learn(result, None)
+            return
+        tick = self._tick_of(record)
+        self._wait_for(line, record, tick)
+        self.sent += 1
+        try:
+            raw = self._client.exchange(body)
+        except BridgeUnavailable:
+            raw = None
+        reply = None if raw is None else json.loads(raw)
+        self._mapping.learn(result, member(reply, "result"))
+        for text in _differences(record.reply, reply):
+            yield Finding(line, tick, record.method, "difference", text)
+
+    def _body(self, record: Record) -> bytes:
+        if not isinstance(record.request, dict):
+            return (record.request or "").encode()
+        # A recording may begin after the client has learnt its session.
+        session = member(record.reply, "sessionId")
+        if isinstance(session, str) and self._session is None:
+            state = self._client.call_raw("get_session_state")
+            self._mapping.learn({"sessionId": session}, state)
+        return codec.encode(self._mapping.apply(record.request))
+
+    def _follow_launch(self, instance: object) -> None:
+        if instance and self._instance and instance != self._instance:
+            self._control.restart()
+        self._instance = instance or self._instance
+
+    def _tick_of(self, record: Record) -> int | None:
+        """A commit has no tick of its own, but a later poll says when its action began."""
+        result = member(record.reply, "result")
+        action, ended = member(result, "actionId"), member(result, "completedAtGameTick")
+        if record.tick is not None:
+            return record.tick
+        if type(ended) is int:
+            return ended
+        return self._starts.get(action) if isinstance(action, str) else None
+
+    def _wait_for(self, line: int, record: Record, tick: int | None) -> None:
+        session = member(record.reply, "sessionId") or member(member(record.reply, "result"), "sessionId")
+        if session and session != self._session:
+            self._session, self._offset = session, None
+        now, ticks = self._control.status().game_tick, 0
+        if tick is not None and now is not None:
+            if self._offset is None:
+                self._offset = 0 if 0 <= tick - now <= _SAME_START_TICKS else now - tick
+            ticks = max(0, tick + self._offset - now)
+            if ticks > MAX_WAIT_TICKS:
+                raise self._recording.fault(line, f"this is {ticks:,} ticks on; a gap is at most {MAX_WAIT_TICKS:,}")
+            self._control.advance(ticks)
+        # Plans and cursors expire by wall time, which a jump of the game has already aged.
+        self._seconds += ticks / _TICKS_PER_SECOND
+        if record.seconds > self._seconds:
+            self._control.skip(min(record.seconds - self._seconds, _LONGEST_PAUSE_SECONDS))
+        if record.seconds > self._seconds or tick is not None:
+            self._seconds = record.seconds
+
+
+def _action_starts(recording: Recording) -> dict[str, int]:
+    starts = {}
+    for number, _, line in recording.lines():
+        if b'"startedAtGameTick"' in line:
+            result = member(recording.decode(number, line).reply, "result")
+            action, tick = member(result, "actionId"), member(result, "startedAtGameTick")
+            if isinstance(action, str) and type(tick) is int:
+                starts[action] = tick
+    return starts
+
+
+def _outcome(reply: object) -> str:
+    if not isinstance(reply, dict):
+        return "no reply" if reply is None else "a malformed reply"
+    if error := reply.get("error"):
+        return f"{member(error, 'code')}{' (retryable)' if member(error, 'retryable') else ''}"
+    return "success"
+
+
+def _differences(recorded: Any, actual: Any) -> Iterator[str]:
+    if _outcome(recorded) != _outcome(actual):
+        reason = member(member(actual, "error"), "message")
+        yield f"recorded {_outcome(recorded)}, but the fake gave {_outcome(actual)}" + (f": {reason}" if reason else "")
+        return
+    for name in STATES:
+        before, after = (member(member(reply, "result"), name) for reply in (recorded, actual))
+        if before != after:
+            yield f"{name} was {json.dumps(before, ensure_ascii=False)}, but on the fake it is {json.dumps(after)}"

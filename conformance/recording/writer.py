@@ -1,0 +1,88 @@
+"""Writes a recording. Frames keep their own text, so the order of members and the digits of numbers are evidence."""
+
+import sqlite3
+from datetime import UTC, datetime
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from bridge_fake.protocol.codec import MalformedFrame
+from bridge_fake.protocol.reading import parse
+from conformance.recording.format import FORMAT, VERSION, BadRecording, Entry, Header, member
+from conformance.recording.index import Index
+from conformance.recording.tokens import Secrets
+
+_TICKS = ("gameTick", "capturedAtGameTick")
+_HAD_NULS = "\N{SYMBOL FOR NULL}"
+_ON_ONE_LINE = str.maketrans("\r\n", "  ")
+
+
+class Writer:
+    """Each record is handed to the system, and indexed, before `add` returns. Use it from one thread at a time."""
+
+    def __init__(self, path: Path, *, overwrite: bool = False) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = path.open("wb" if overwrite else "xb")
+        except OSError as error:
+            advice = "; choose another name, or pass --overwrite" if path.is_file() and not overwrite else ""
+            raise BadRecording(f"{path}: cannot be written: {error.strerror}{advice}") from None
+        self.secrets = Secrets()
+        self.count = 0
+        self._started = monotonic()
+        self._write(Header(FORMAT, VERSION, datetime.now(UTC).isoformat(timespec="seconds")))
+        self._index = Index.begin(path)
+        self._indexing = True
+
+    def add(self, connection: int, sent_at: float, request: bytes, reply: bytes | None) -> None:
+        """`sent_at` is a reading of the monotonic clock."""
+        stored_request, asked = self._frame(request)
+        stored_reply, answered = (None, None) if reply is None else self._frame(reply)
+        method = member(asked, "method")
+        entry = Entry[object](
+            round(max(0, sent_at - self._started), 3),
+            connection,
+            _tick(asked, answered),
+            method if isinstance(method, str) else None,
+            stored_request,
+            stored_reply,
+        )
+        offset, line = self._file.tell(), self._write(entry)
+        self.count += 1
+        if self._indexing:
+            try:
+                self._index.extend([(self.count + 1, offset, line)])
+            except sqlite3.Error:
+                self._indexing = False  # It stays stale, so the next look-up makes it again.
+
+    def close(self) -> None:
+        self._index.close()
+        self._file.close()
+
+    def _write(self, value: object) -> bytes:
+        self._file.write(line := msgspec.json.encode(value) + b"\n")
+        self._file.flush()
+        return line
+
+    def _frame(self, body: bytes) -> tuple[msgspec.Raw | str, dict[str, Any] | None]:
+        """What is stored for a frame, and that again as parsed JSON if it is an object."""
+        try:
+            if parse(body) is not None:
+                text = self.secrets.hide(body.decode().translate(_ON_ONE_LINE), is_json=True)
+                return msgspec.Raw(text), msgspec.json.decode(text)
+        except (MalformedFrame, msgspec.DecodeError):
+            pass
+        text = body.decode(errors="backslashreplace")
+        if "\0" in text:  # As in UTF-16, where they would keep a token from being seen.
+            text = _HAD_NULS + text.replace("\0", "")
+        return self.secrets.hide(text, is_json=False), None
+
+
+def _tick(request: object, reply: object) -> int | None:
+    """The tick at which the Plugin answered, if it says. A later page bears the tick of the first."""
+    if member(member(request, "payload"), "cursor"):
+        return None
+    ticks = (member(member(reply, "result"), name) for name in _TICKS)
+    return next((tick for tick in ticks if type(tick) is int and tick >= 0), None)
