@@ -12,7 +12,7 @@ from bridge_fake.server.supervisor import Hangup
 from bridge_fake.server.system import system
 
 Responder = Callable[[bytes], Iterable[bytes]]
-"""Gives the bytes to write for each frame of one connection, or raises Hangup."""
+"""Gives the bytes to write for each frame of one connection, or raises Hangup. Its `close`, if any, is called last."""
 
 _log = logging.getLogger(__name__)
 
@@ -59,6 +59,7 @@ class Listener:
                 self._serve(client)
 
     def _serve(self, client: Stream) -> None:
+        respond = None
         try:
             respond = self._responder()
             while (body := read_frame(client.read, self._limit)) is not None:
@@ -73,4 +74,6 @@ class Listener:
         finally:
             with self._lock:
                 del self._clients[client]
+            if close := getattr(respond, "close", None):
+                close()
             client.close()

@@ -1,7 +1,7 @@
 """Finds an action's records without reading the recording.
 
 The index is an SQLite file beside the recording, from each id to the lines that hold it. It bears the size and the time
-of the file that it describes. If they differ, or it is missing or damaged, it is made again, so it is never worth keeping.
+of the file that it describes. If they differ, or it is missing or damaged, it is made again.
 """
 
 import re

@@ -2,7 +2,7 @@
 
 Two replies to the same request are walked side by side. Wherever both hold a made-up name in the same place (a token,
 an id, a hash), the recorded one stands for the fake's in later requests. Numbers are too ambiguous for that in general:
-only planets, revisions and the objects that an action built are learnt, and they are put only into members of their kind.
+only planets, revisions and the objects that an action built are learnt, and each goes only into members of its kind.
 """
 
 import re

@@ -97,15 +97,19 @@ def serve(
                 file=sys.stderr,
             )
         if command := context.meta["command"]:
-            status = _run(command, game.environment)
+            status = run_beside(command, game.environment)
             for report in game.control.faults():
                 if not report.fired:
                     print(f"The fault {report.kind} never fired.", file=sys.stderr)
             raise typer.Exit(status)
-        print("# Serving until Ctrl-C. Clients find the fake with:")
-        print(*(_assignment(name, value) for name, value in game.environment.items()), sep="\n", flush=True)
+        announce("Serving until Ctrl-C. Clients find the fake with:", game.environment)
         assert isinstance(game.fake, SocketFake)
         game.fake.wait()
+
+
+def announce(heading: str, environment: dict[str, str]) -> None:
+    """Prints what a shell can evaluate."""
+    print(f"# {heading}", *(_assignment(name, value) for name, value in environment.items()), sep="\n", flush=True)
 
 
 def _assignment(name: str, value: str) -> str:
@@ -116,7 +120,7 @@ def _assignment(name: str, value: str) -> str:
     return f"export {name}={shlex.quote(value)}"
 
 
-def _run(command: list[str], environment: dict[str, str]) -> int:
+def run_beside(command: list[str], environment: dict[str, str]) -> int:
     # A group of its own lets us stop all that the command started. On a terminal it stays in ours, to keep the
     # keyboard, and there Ctrl-C reaches the whole group anyway.
     own_group = not os.isatty(0)
