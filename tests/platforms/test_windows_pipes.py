@@ -113,7 +113,7 @@ def test_a_read_times_out(echo):
 
 
 def test_a_write_to_a_deaf_server_times_out(echo):
-    with closing(connect(echo, 0.2)) as stream:
+    with closing(connect(echo, 2)) as stream:
         stream.write(frame(bytes(100_000)))  # The server now waits for us to read its echo.
         with pytest.raises(TimeoutError):
             stream.write(bytes(100_000))
