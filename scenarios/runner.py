@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from time import perf_counter
 
 from bridge_fake.client import Client
@@ -9,6 +10,7 @@ from bridge_fake.protocol.control import FaultReport
 from scenarios.errors import Unmet, Where
 from scenarios.files.incident import DEAD_END
 from scenarios.game import Game
+from scenarios.modules import Module
 from scenarios.results import Failure, Result
 from scenarios.source import Source
 from scenarios.steps.verb import Stage
@@ -18,12 +20,12 @@ _LONGEST_LINE = 600
 _ROUTINE_HEADER = re.compile(r'"protocolVersion":1,"messageType":"re\w+","requestId":"0{8}-[0-9a-f-]+",')
 
 
-def run(source: Source, *, socket: bool = True) -> Result:
+def run(source: Source, *, socket: bool = True, modules: Sequence[Module] = ()) -> Result:
     """Starts a fake for one scenario, plays it and stops the fake. An incident's dead end has a fake of its own."""
-    with Game(source, socket=socket) as game:
+    with Game(source, socket=socket, modules=modules) as game:
         result = play(source, game)
     if result.passed and source.file.dead_end:
-        with Game(source, socket=socket) as game:
+        with Game(source, socket=socket, modules=modules) as game:
             aside = play(source, game, *DEAD_END)
         more, seconds = len(source.file.dead_end), round(result.seconds + aside.seconds, 3)
         held = result.steps_held + max(0, more - (aside.steps - aside.steps_held))
