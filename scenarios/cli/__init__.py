@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scenarios.cli import call, contract, ctl, record, replay, run, schema, serve, simulate
+from scenarios.cli import call, contract, ctl, mcp, record, replay, run, schema, serve, simulate
 from scenarios.cli.output import BAD_INPUT
 from scenarios.errors import BadInput
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command(cls=serve.ServeCommand)(serve.serve)
+app.command()(mcp.mcp)
 app.command()(call.call)
 app.add_typer(ctl.app, name="ctl")
 app.command()(simulate.simulate)

@@ -1,0 +1,63 @@
+"""What the server checks on its own: a request before it is sent, and that a result echoes what was asked.
+
+An older Plugin ignores a member that it does not know, and plans something else. The echo keeps that plan's token
+from the agent.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bridge_fake.mcp.checks import belts, geometry, previews, resume
+from bridge_fake.protocol import types as t
+from bridge_fake.protocol.arguments.belt_modes import BELTS, belt_mode_problem
+from bridge_fake.protocol.arguments.geometry import geometry_problem
+from bridge_fake.protocol.arguments.previews import preview_problem
+from bridge_fake.protocol.arguments.resume import resume_problem
+from bridge_fake.protocol.model import WireModel
+from bridge_fake.protocol.vocabulary import BeltPathMode, BuildingConfigurationMode, OwnedWorldResumeMode
+
+
+def request_problem(request: WireModel) -> str | None:
+    match request:
+        case t.PrepareBuildRequest():
+            return preview_problem(request) or belt_mode_problem(request)
+        case t.InspectFactoryEntityRequest(geometry=asked) if asked:
+            return geometry_problem(asked)
+        case t.GetGovernorPlanRequest() if request.measurement_game_ticks not in (600, 3600):
+            return "measurementGameTicks must be 600 or 3600."
+        case t.PrepareOwnedWorldResumeRequest():
+            return resume_problem(request)
+    return None
+
+
+def unconfirmed(session_id: str | None, request: WireModel, result: WireModel) -> str | None:
+    """What the result fails to confirm, if anything."""
+    try:
+        return next((what for what, holds in _echoes(session_id, request, result) if not holds), None)
+    except (AttributeError, TypeError):  # The wire allows a null anywhere.
+        return "details"
+
+
+def _echoes(session_id: str | None, request: WireModel, result: Any) -> Iterator[tuple[str, bool]]:
+    match request:
+        case t.PrepareBuildRequest(belt_route_preview=route) if route:
+            yield "route preview", previews.route_echo(session_id, request, route, result)
+        case t.PrepareBuildRequest(belt_endpoint_preview=ends) if ends:
+            yield "endpoint preview", previews.endpoint_echo(session_id, request, ends, result)
+        case t.PrepareBuildRequest():
+            if request.initial_sorter_filter_item_id > 0:
+                yield "sorter filter", result.planned_sorter_filter_item_id == request.initial_sorter_filter_item_id
+            if request.belt_path_mode == BeltPathMode.NATIVE_ELEVATED_GRID:
+                yield "elevated belt", belts.elevated_echo(request, result)
+            elif request.building_item_id in BELTS:
+                yield "belt", belts.ground_echo(request, result)
+        case t.PrepareConfigureBuildingRequest(mode=BuildingConfigurationMode.STORAGE_CAPACITY):
+            yield "storage operation", result.planned_storage_operation == request.storage_operation
+            yield "storage configuration", result.planned_storage_configuration is not None
+        case t.InspectFactoryEntityRequest(geometry=asked) if asked:
+            yield "geometry", geometry.echo(session_id, request.planet_id, asked, result.geometry_cut)
+        case t.GetGovernorPlanRequest():
+            for part in filter(None, (result, result.throughput_validation)):
+                yield "measurement window", part.measurement_game_ticks == request.measurement_game_ticks
+        case t.PrepareOwnedWorldResumeRequest() if request.recovery_mode != OwnedWorldResumeMode.DEFAULT:
+            yield "recovery", resume.echo(request, result)

@@ -1,0 +1,44 @@
+"""That the plan of a recovery carries the evidence of its mode."""
+
+from bridge_fake.protocol.arguments.resume import TAKES_TICKS
+from bridge_fake.protocol.codec import is_blank
+from bridge_fake.protocol.types import PreparedOwnedWorldResumePlan, PrepareOwnedWorldResumeRequest
+from bridge_fake.protocol.versions import MIGRATIONS, UNEXPIRED_MIGRATIONS
+from bridge_fake.protocol.vocabulary import OwnedWorldResumeMode as Mode
+
+_MIGRATIONS = MIGRATIONS | {("0.10.35.29145", "0.10.35.29151")}
+"""The released server knows one build more than the Plugin that the fake follows."""
+
+
+def echo(request: PrepareOwnedWorldResumeRequest, plan: PreparedOwnedWorldResumePlan) -> bool:
+    mode = request.recovery_mode
+    asks_the_user = (
+        plan.prepared
+        and plan.user_confirmation_required
+        and not plan.commit_allowed_now
+        and not is_blank(plan.confirmation_digest)
+        and not is_blank(plan.confirmation_prompt)
+    )
+    return (
+        plan.recovery_mode == mode
+        and plan.exact_embedded_identity_verified
+        and plan.recovery_evidence_version == _evidence(mode, plan.source_game_version, plan.target_game_version)
+        and plan.candidate_game_tick == plan.minimum_game_tick
+        and (mode not in TAKES_TICKS or plan.candidate_game_tick == request.expected_recovery_game_tick)
+        and (mode == Mode.VERIFIED_NEWER_LASTEXIT or asks_the_user)
+    )
+
+
+def _evidence(mode: str, source: str | None, target: str | None) -> int | None:
+    """The evidence version of a mode, or None if it cannot go between these versions of the game."""
+    if mode == Mode.VERIFIED_NEWER_LASTEXIT:
+        return 1
+    if not (source and target):
+        return None
+    if mode == Mode.REAUTHORIZE_EXPIRED_PRIMARY:
+        return 2 if source == target or (source, target) in _MIGRATIONS else None
+    if mode == Mode.REAUTHORIZE_VERSION_CHANGED_PRIMARY:
+        return UNEXPIRED_MIGRATIONS.get((source, target))
+    if source == target and any(target == researched for _, researched in _MIGRATIONS):
+        return 3 if mode == Mode.REAUTHORIZE_EXPIRED_AUTOSAVE0 else 4
+    return None

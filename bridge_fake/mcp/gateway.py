@@ -1,0 +1,116 @@
+"""One tool call: check the arguments, ask the bridge, check its result and wrap it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+
+from bridge_fake.client import BridgeRefused, BridgeTimeout, BridgeUnavailable, Client, Transport, redact
+from bridge_fake.client.connection import read_reply
+from bridge_fake.mcp.checks import request_problem, unconfirmed
+from bridge_fake.mcp.listing import FIRST_STEP, PLAYBOOK_URI
+from bridge_fake.mcp.tools import BadArguments, Tool
+from bridge_fake.protocol import codec, methods
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.model import WireModel
+from bridge_fake.protocol.types import BridgeError
+
+TIMEOUT_SECONDS = 10.0
+
+_MAY_HAVE_HAPPENED = "A commit may have taken effect: repeat it with the same idempotencyKey, never with a new one."
+_READ_ONLY = BridgeError(
+    code=ErrorCode.WRITES_DISABLED,
+    message="This MCP server is attached to a running game for reading only, and did not send the commit.",
+    recovery="Ask the user to start the server with --allow-writes.",
+)
+_SHORT_FLOATS = msgspec.json.Decoder(float_hook=lambda text: int(text[:-2]) if text.endswith(".0") else float(text))
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A tool's result. Arguments that do not fit the schema get only text."""
+
+    is_error: bool
+    text: str
+    structured: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """Each call has a connection of its own, so any number of threads may call at once. Nothing is ever retried."""
+
+    transport: Transport
+    allow_writes: bool
+
+    def call(self, tool: Tool, arguments: Mapping[str, Any]) -> Answer:
+        try:
+            session_id, request = tool.request(arguments)
+        except BadArguments as error:
+            return Answer(True, f"Invalid arguments for {tool.method.tool}: {error}")
+        return _wrap(tool, self._outcome(tool, session_id, request))
+
+    def _outcome(self, tool: Tool, session_id: str | None, request: WireModel) -> WireModel:
+        if problem := request_problem(request):
+            recovery = "Correct the arguments as the tool's description says. Nothing was sent to the game."
+            return BridgeError(code=ErrorCode.INVALID_REQUEST, message=problem, recovery=recovery)
+        if tool.commits and not self.allow_writes:
+            return _READ_ONLY
+        try:
+            result = self._ask(tool, session_id, request)
+        except BridgeRefused as refusal:
+            return refusal.error
+        except BridgeTimeout:
+            return _timeout()
+        except BridgeUnavailable as error:
+            return BridgeError(
+                code=ErrorCode.BRIDGE_NOT_READY,
+                message=f"The bridge gave no usable answer: {redact(str(error))}.",
+                retryable=True,
+                recovery=f"Check that the game is running, then call again. {_MAY_HAVE_HAPPENED}",
+            )
+        if missed := unconfirmed(session_id, request, result):
+            return BridgeError(
+                code=ErrorCode.BRIDGE_NOT_READY,
+                message=f"The bridge's result does not confirm the requested {missed}, so it was discarded.",
+                recovery="Use a Plugin of the same version as this server, and prepare again.",
+            )
+        return result
+
+    def _ask(self, tool: Tool, session_id: str | None, request: WireModel) -> WireModel:
+        method, request_id = tool.method, str(uuid4())
+        frame = codec.encode_request(request_id, session_id, method.name, request)
+        if (body := Client(self.transport, trace_length=0).exchange(frame)) is None:
+            raise BridgeUnavailable("it closed the connection")
+        reply = read_reply(body, request_id, method.result)
+        if reply.success and isinstance(reply.result, WireModel):
+            return reply.result
+        if reply.error is None:
+            raise BridgeUnavailable("its reply has neither a result nor an error")
+        raise BridgeRefused(method.name, reply.error)
+
+
+def timed_out(tool: Tool) -> Answer:
+    return _wrap(tool, _timeout())
+
+
+def _timeout() -> BridgeError:
+    return BridgeError(
+        code=ErrorCode.REQUEST_TIMEOUT,
+        message="The bridge did not answer in time.",
+        retryable=True,
+        recovery=f"Wait until the game responds, then call again. {_MAY_HAVE_HAPPENED}",
+    )
+
+
+def _wrap(tool: Tool, outcome: WireModel) -> Answer:
+    plain = _SHORT_FLOATS.decode(codec.encode(outcome))
+    if isinstance(outcome, BridgeError):
+        result, error, text = None, plain, f"{outcome.code}: {outcome.message} Recovery: {outcome.recovery}"
+    else:
+        result, error, text = plain, None, f"{tool.method.tool} was answered. The data is in structuredContent."
+    if tool.method is methods.GET_BRIDGE_STATUS:
+        advice = {"agentPlaybookResourceUri": PLAYBOOK_URI, "recommendedFirstStep": FIRST_STEP}
+        return Answer(bool(error), text, {"success": not error, "status": result, "error": error, **advice})
+    return Answer(bool(error), text, {"success": not error, "result": result, "error": error})

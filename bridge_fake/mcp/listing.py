@@ -1,0 +1,69 @@
+"""What `tools/list` says. Every `type` is one plain string and every object is inline, which all hosts can read."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from bridge_fake.mcp.tools import TOOLS, Tool, plain_default
+from bridge_fake.protocol.model import Member, Scalar, members
+
+PLAYBOOK_URI = "spherewright://agent/playbooks/opening-movement-v1"
+PLAYBOOK_NAME = "spherewright-agent-opening-movement"
+FIRST_STEP = f"Read the resource {PLAYBOOK_URI}, then call spherewright_get_session_state."
+
+_JSON_TYPES = {
+    **dict.fromkeys((Scalar.INT32, Scalar.INT64), "integer"),
+    **dict.fromkeys((Scalar.FLOAT32, Scalar.FLOAT64, Scalar.DECIMAL), "number"),
+    Scalar.BOOL: "boolean",
+    Scalar.STRING: "string",
+}
+
+
+def playbook() -> str:
+    return _read("playbook.md")
+
+
+@cache
+def listing() -> list[dict[str, Any]]:
+    words = tomllib.loads(_read("descriptions.toml"))
+    return [_describe(name, tool, words) for name, tool in TOOLS.items()]
+
+
+def _describe(name: str, tool: Tool, words: dict[str, Any]) -> dict[str, Any]:
+    short = name.removeprefix("spherewright_")
+    description = words["tools"].get(short) or words["commit"].format(prepare=name.replace("commit_", "prepare_"))
+    properties = {}
+    for key, parameter in tool.parameters.items():
+        properties[key] = _schema(parameter.member, parameter.default)
+        if meaning := words["parameters"].get(key):
+            properties[key]["description"] = meaning
+    required = [key for key, parameter in tool.parameters.items() if parameter.required]
+    return {
+        "name": name,
+        "description": description,
+        "inputSchema": {"type": "object", "properties": properties, "required": required},
+        "annotations": {
+            "readOnlyHint": tool.read_only,
+            "destructiveHint": tool.commits,
+            "idempotentHint": tool.idempotent,
+            "openWorldHint": False,
+        },
+    }
+
+
+def _schema(member: Member, default: object) -> dict[str, Any]:
+    kind = member.kind
+    schema: dict[str, Any]
+    if isinstance(kind, Scalar):
+        schema = {"type": _JSON_TYPES[kind]}
+    else:
+        inner = {each.wire_name: _schema(each, plain_default(kind, each) or None) for each in members(kind)}
+        schema = {"type": "object", "properties": inner}
+    if member.is_list:
+        return {"type": "array", "items": schema}
+    return schema if default is None else schema | {"default": default}
+
+
+def _read(name: str) -> str:
+    return files("bridge_fake.mcp").joinpath(name).read_text(encoding="utf-8")

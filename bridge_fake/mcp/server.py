@@ -1,0 +1,95 @@
+"""The tools and the playbook, on the official SDK."""
+
+import logging
+import traceback
+from concurrent.futures import Future, wait
+from threading import Thread
+from typing import Any
+
+import anyio
+import msgspec
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from bridge_fake.mcp.gateway import TIMEOUT_SECONDS, Gateway, timed_out
+from bridge_fake.mcp.listing import FIRST_STEP, PLAYBOOK_NAME, PLAYBOOK_URI, listing, playbook
+from bridge_fake.mcp.tools import TOOLS
+from bridge_fake.protocol.limits import PLUGIN_VERSION
+
+_MARKDOWN = "text/markdown"
+
+
+def build(gateway: Gateway, *, json_text: bool = False, timeout: float = TIMEOUT_SECONDS) -> Server[Any]:
+    """With `json_text` the text of a result is its data, for hosts that show a model nothing but the text."""
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        return types.ListToolsResult.model_validate({"tools": listing()})
+
+    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if not (tool := TOOLS.get(params.name)):
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name}")
+        try:
+            with anyio.fail_after(timeout):  # For the whole call, with its wait behind others for the pipe.
+                arguments = params.arguments or {}
+                answer = await anyio.to_thread.run_sync(gateway.call, tool, arguments, abandon_on_cancel=True)
+        except TimeoutError:
+            answer = timed_out(tool)
+        text = msgspec.json.encode(answer.structured).decode() if json_text and not answer.is_error else answer.text
+        result = types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=answer.is_error)
+        if answer.structured:
+            result.structured_content = answer.structured
+        return result
+
+    async def list_resources(*_: object) -> types.ListResourcesResult:
+        about = "How to play: the routine of every action, the opening, building, and what to do after a failure."
+        resource = types.Resource(uri=PLAYBOOK_URI, name=PLAYBOOK_NAME, description=about, mime_type=_MARKDOWN)
+        return types.ListResourcesResult(resources=[resource])
+
+    async def read_resource(_: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        if params.uri != PLAYBOOK_URI:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown resource. The only one is {PLAYBOOK_URI}")
+        text = types.TextResourceContents(uri=PLAYBOOK_URI, mime_type=_MARKDOWN, text=playbook())
+        return types.ReadResourceResult(contents=[text])
+
+    return Server(
+        "Spherewright.Mcp",
+        version=f"{PLUGIN_VERSION}.0",
+        instructions=FIRST_STEP + ("" if gateway.allow_writes else " This server refuses every commit."),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_read_resource=read_resource,
+    )
+
+
+class WithoutValues(logging.Formatter):
+    """Says where a record came from, and no more: the SDK's messages quote the client's input, tokens and all."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = f"{record.levelname} from {record.name} in {record.funcName}"
+        kind, _, frames = record.exc_info or (None, None, None)
+        return "\n".join([f"{line}: {kind.__name__}", *traceback.format_tb(frames)]) if kind else line
+
+
+def serve_stdio(server: Server[Any]) -> None:
+    """Returns when stdin closes. The calling thread only waits, so that a signal can end it while stdin is silent."""
+
+    async def serve() -> None:
+        async with stdio_server() as streams:
+            await server.run(*streams, server.create_initialization_options())
+
+    def work() -> None:
+        try:
+            ended.set_result(anyio.run(serve))
+        except BaseException as error:
+            ended.set_exception(error)
+
+    log = logging.StreamHandler()
+    log.setFormatter(WithoutValues())
+    logging.basicConfig(handlers=[log])
+    ended: Future[None] = Future()
+    Thread(target=work, name="mcp", daemon=True).start()
+    while not ended.done():  # A signal that lands on another thread does not wake this one.
+        wait([ended], timeout=0.2)
+    ended.result()

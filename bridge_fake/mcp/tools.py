@@ -1,0 +1,160 @@
+"""Each method's tool: its parameters, and how their values become a request.
+
+A tool's parameters are the members of its request, with three changes. The session id of the envelope is one more. A
+vector becomes three numbers. A nullable filter or id is a plain string or integer, whose empty value stands for null.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from bridge_fake.protocol import codec
+from bridge_fake.protocol import methods as m
+from bridge_fake.protocol.methods import Method
+from bridge_fake.protocol.model import Member, Scalar, WireModel, members
+from bridge_fake.protocol.types import Vector3Snapshot
+from bridge_fake.protocol.vocabulary import BeltPathMode
+
+SESSION = Member("session_id", "sessionId", Scalar.STRING, is_list=False, nullable=False)
+_AXES = "XYZ"
+_BUILD_IDS = ("resourceNodeId", "sourceObjectId", "destinationObjectId")
+_EMPTY_IS_NULL: dict[str, object] = {
+    **dict.fromkeys(("kind", "resourceType", "objectKind", "componentKind", "cursor"), ""),
+    **dict.fromkeys(("expectedResourceStateHash", "expectedSourceStateHash", "expectedDestinationStateHash"), ""),
+    **dict.fromkeys(("productItemId", "itemId", *_BUILD_IDS), 0),
+}
+
+# A member that is nullable, or has a default other than zero, may be left out. These are the exceptions.
+_REQUIRED = {"count", "requestedYieldCount"}
+_OPTIONAL = {
+    *("limit", "materialInventoryObjectIds", "externalSupplyItemIds", "recipeChoices", "allowPassiveDrift"),
+    *("prioritizeQueued", "initialSorterFilterItemId", "expectedFilterItemId", "filterItemId", "storageOperation"),
+    *("stationItemId", "stationMaximumCount", "stationMaximumChargePowerWatts"),
+    *("expectedStationConfigurationStateHash", "confirmationDigest"),
+}
+_OPTIONAL_IN = {
+    m.PREPARE_CONFIGURE_BUILDING.name: "techId",
+    m.PREPARE_RESUME_OWNED_GAME.name: "userConfirmedInConversation",
+    m.COMMIT_RESUME_OWNED_GAME.name: "userConfirmedInConversation",
+}
+
+
+class BadArguments(ValueError):
+    """The arguments do not fit the tool's schema. The message names parameters, and never repeats their values."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    member: Member
+    required: bool
+    default: object = None
+
+
+@dataclass(frozen=True)
+class Tool:
+    method: Method[Any, Any]
+
+    @property
+    def commits(self) -> bool:
+        return self.method.name.startswith("commit_")
+
+    @property
+    def read_only(self) -> bool:
+        return not self.method.name.startswith(("prepare_", "commit_"))
+
+    @property
+    def idempotent(self) -> bool:
+        return self.commits or (self.read_only and self.method is not m.EXPORT_BLUEPRINT)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """By name, the required ones first."""
+        found = sorted(self._parameters(), key=lambda parameter: not parameter.required)
+        return {parameter.member.wire_name: parameter for parameter in found}
+
+    def request(self, arguments: Mapping[str, Any]) -> tuple[str | None, WireModel]:
+        """The session id of the envelope, and the payload. A null counts as an argument that was left out."""
+        given = {name: value for name, value in arguments.items() if value is not None}
+        self._check(given)
+        values = {name: value for name, value in given.items() if name in self.parameters}
+        for member in members(self.method.request):
+            name = member.wire_name
+            if member.kind is Vector3Snapshot:
+                values[name] = _vector(name, values)
+        try:
+            request = codec.decode(json.dumps(values).encode(), self.method.request)
+        except codec.MalformedFrame as error:
+            raise BadArguments(str(error)) from None
+        assert request is not None
+        self._blank_out(request)
+        return values.get(SESSION.wire_name), request
+
+    def _parameters(self) -> Iterator[Parameter]:
+        if self.method.envelope_session:
+            yield Parameter(SESSION, required=True)
+        for member in members(self.method.request):
+            name, default = member.wire_name, plain_default(self.method.request, member)
+            if member.kind is Vector3Snapshot:
+                for axis in _AXES:
+                    yield Parameter(replace(member, wire_name=name + axis, kind=Scalar.FLOAT32), not member.nullable)
+            elif member.nullable and name in _EMPTY_IS_NULL:
+                yield Parameter(replace(member, nullable=False), False, _EMPTY_IS_NULL[name])
+            elif name not in _REQUIRED and (
+                member.nullable or default or name in _OPTIONAL or name == _OPTIONAL_IN.get(self.method.name)
+            ):
+                yield Parameter(member, False, default)
+            else:
+                yield Parameter(member, required=True)
+
+    def _check(self, given: Mapping[str, Any]) -> None:
+        absent = [name for name in self.parameters if name not in given]
+        if missing := [name for name in absent if self.parameters[name].required]:
+            raise BadArguments(f"missing {', '.join(missing)}")
+        for name, value in given.items():
+            if name not in self.parameters:
+                # Other strangers are ignored, but a misspelt position would put a building somewhere else.
+                if meant := get_close_matches(name, absent, n=1, cutoff=0.8):
+                    raise BadArguments(f"there is no parameter {name}; did you mean {meant[0]}?")
+            elif self.parameters[name].member.kind is Scalar.BOOL and not isinstance(value, bool):
+                raise BadArguments(f"{name} must be true or false")
+            elif self.parameters[name].member.kind is Scalar.STRING and not isinstance(value, str):
+                raise BadArguments(f"{name} must be a string")
+
+    def _blank_out(self, request: Any) -> None:
+        """Turns the empty values into nulls. A negative id survives where a belt check is there to refuse it."""
+        strict = False
+        if self.method is m.PREPARE_BUILD:
+            if request.belt_route_preview and request.belt_path_mode == BeltPathMode.NATIVE_GRID:
+                request.belt_path_mode = BeltPathMode.NATIVE_BOUNDED_ROUTE_PREVIEW
+            strict = request.belt_path_mode != BeltPathMode.NATIVE_GRID
+        for member in members(self.method.request):
+            value = getattr(request, member.attribute)
+            if not (member.nullable and member.wire_name in _EMPTY_IS_NULL) or value is None:
+                continue
+            if isinstance(value, str):
+                empty = not value if self.method is m.LIST_ASSEMBLERS else codec.is_blank(value)
+            else:
+                empty = value == 0 if strict else value <= 0
+            if empty:
+                setattr(request, member.attribute, None)
+
+
+def plain_default(model: type[WireModel], member: Member) -> object:
+    """The default of a member that is a number, a string or a boolean, and otherwise None."""
+    field = model.model_fields[member.attribute]
+    if field.default_factory or field.default is None:
+        return None
+    return float(field.default) if member.kind is Scalar.DECIMAL else field.default
+
+
+def _vector(name: str, values: Mapping[str, Any]) -> dict[str, Any] | None:
+    parts = {axis.lower(): values[name + axis] for axis in _AXES if name + axis in values}
+    if 0 < len(parts) < len(_AXES):
+        raise BadArguments(f"give all of {name}X, {name}Y and {name}Z, or none")
+    return parts or None
+
+
+TOOLS = {method.tool: Tool(method) for method in m.BY_NAME.values()}
