@@ -76,8 +76,8 @@ def serve_stdio(server: Server[Any]) -> None:
     """Returns when stdin closes. The calling thread only waits, so that a signal can end it while stdin is silent."""
 
     async def serve() -> None:
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
 
     def work() -> None:
         try:

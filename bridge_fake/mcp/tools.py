@@ -69,6 +69,11 @@ class Tool:
     def idempotent(self) -> bool:
         return self.commits or (self.read_only and self.method is not m.EXPORT_BLUEPRINT)
 
+    @property
+    def _members(self) -> tuple[Member, ...]:
+        request: type[WireModel] = self.method.request
+        return members(request)
+
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """By name, the required ones first."""
@@ -80,7 +85,7 @@ class Tool:
         given = {name: value for name, value in arguments.items() if value is not None}
         self._check(given)
         values = {name: value for name, value in given.items() if name in self.parameters}
-        for member in members(self.method.request):
+        for member in self._members:
             name = member.wire_name
             if member.kind is Vector3Snapshot:
                 values[name] = _vector(name, values)
@@ -95,7 +100,7 @@ class Tool:
     def _parameters(self) -> Iterator[Parameter]:
         if self.method.envelope_session:
             yield Parameter(SESSION, required=True)
-        for member in members(self.method.request):
+        for member in self._members:
             name, default = member.wire_name, plain_default(self.method.request, member)
             if member.kind is Vector3Snapshot:
                 for axis in _AXES:
@@ -130,7 +135,7 @@ class Tool:
             if request.belt_route_preview and request.belt_path_mode == BeltPathMode.NATIVE_GRID:
                 request.belt_path_mode = BeltPathMode.NATIVE_BOUNDED_ROUTE_PREVIEW
             strict = request.belt_path_mode != BeltPathMode.NATIVE_GRID
-        for member in members(self.method.request):
+        for member in self._members:
             value = getattr(request, member.attribute)
             if not (member.nullable and member.wire_name in _EMPTY_IS_NULL) or value is None:
                 continue

@@ -33,6 +33,8 @@ def mcp(
     read_only: starting.ReadOnly = False,
     speed: starting.Speed = None,
     ticks_per_request: starting.TicksPerRequest = None,
+    fault: starting.Faults = None,
+    modules: output.WithOption = None,
 ) -> None:
     """Serve the 64 tools to an MCP host on stdio, until stdin closes.
 
@@ -46,6 +48,8 @@ def mcp(
         "--state-dir": state_dir,
         "--speed": speed,
         "--ticks-per-request": ticks_per_request,
+        "--fault": fault or None,
+        "--with": modules or None,
     }
     if attached and (given := [name for name, value in for_a_fake.items() if value is not None]):
         raise BadInput(f"{given[0]} is for starting a fake, and cannot be combined with attaching to a running game")
@@ -67,7 +71,15 @@ def mcp(
                 print(f"Calls will fail until the game is up: {error}", file=sys.stderr)
         else:
             fake = starting.started(
-                world, speed, ticks_per_request, state_dir, seed=seed, read_only=read_only, runtime_dir=runtime_dir
+                world,
+                seed=seed,
+                read_only=read_only,
+                speed=speed,
+                ticks_per_request=ticks_per_request,
+                runtime_dir=runtime_dir,
+                state_dir=state_dir,
+                faults=fault,
+                modules=modules or (),
             )
             client = stack.enter_context(fake).client
         serve_stdio(build(Gateway(client.transport, allow_writes or not attached), json_text=json_text))

@@ -7,13 +7,12 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from typer.core import TyperCommand
 
-from scenarios.cli import output
+from scenarios.cli import output, starting
 from scenarios.errors import BadInput
 
 _GRACE_SECONDS = 3
@@ -35,27 +34,14 @@ class ServeCommand(TyperCommand):
 
 def serve(
     context: typer.Context,
-    world: Annotated[
-        str | None,
-        typer.Argument(metavar="[WORLD]", help="A bundled name, a world file or a saved game. Default: the main menu."),
-    ] = None,
+    world: starting.World = None,
     seed: output.SeedOption = None,
-    runtime_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to put the descriptor. Default: a new private folder.")
-    ] = None,
-    state_dir: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where to keep saves, tickets and the Journal. Default: in memory."),
-    ] = None,
-    read_only: Annotated[bool, typer.Option("--read-only", help="Switch the Plugin's writes off.")] = False,
-    speed: Annotated[float | None, typer.Option(metavar="X", help="Run at X times real time, with no jumps.")] = None,
-    ticks_per_request: Annotated[
-        int | None, typer.Option(metavar="N", help="Move N ticks before each request, and at no other time.")
-    ] = None,
-    fault: Annotated[
-        list[str] | None,
-        typer.Option("--fault", metavar="FAULT", help="Arm a fault: drop-reply,method=commit_build. Repeatable."),
-    ] = None,
+    runtime_dir: starting.RuntimeDir = None,
+    state_dir: starting.StateDir = None,
+    read_only: starting.ReadOnly = False,
+    speed: starting.Speed = None,
+    ticks_per_request: starting.TicksPerRequest = None,
+    fault: starting.Faults = None,
     modules: output.WithOption = None,
 ) -> None:
     """Start the fake, until Ctrl-C or for as long as COMMAND runs.
@@ -64,38 +50,19 @@ def serve(
     runs in real time, and a poll of an unfinished action jumps to that action's end. An incident is played up to
     the moment of trouble, and stands still there until a client connects.
     """
-    from bridge_fake.client import ControlRefused
-    from bridge_fake.server import Pacing, SocketFake, exit_on_signals
-    from scenarios.incident import at_trouble
+    from bridge_fake.server import SocketFake
 
-    try:
-        pacing = Pacing(speed, ticks_per_request)
-    except ValueError as error:
-        raise BadInput(str(error)) from None
-    with (
-        exit_on_signals(),
-        at_trouble(
-            world,
-            socket=True,
-            seed=seed,
-            read_only=read_only,
-            pacing=pacing,
-            runtime_dir=runtime_dir,
-            state_dir=state_dir,
-            modules=modules or (),
-        ) as game,
-    ):
-        try:
-            for each in fault or ():
-                game.control.fault(each)
-        except ControlRefused as refusal:
-            raise BadInput(f"--fault: {refusal}") from None
-        if game.set_aside:
-            print(
-                f"{state_dir} held an earlier game, whose resume ticket {world} replaces. To resume that game:\n"
-                f"  spheresim serve --state-dir {shlex.quote(str(game.set_aside))}",
-                file=sys.stderr,
-            )
+    with starting.started(
+        world,
+        seed=seed,
+        read_only=read_only,
+        speed=speed,
+        ticks_per_request=ticks_per_request,
+        runtime_dir=runtime_dir,
+        state_dir=state_dir,
+        faults=fault,
+        modules=modules or (),
+    ) as game:
         if command := context.meta["command"]:
             status = run_beside(command, game.environment)
             for report in game.control.faults():

@@ -29,13 +29,24 @@ Speed = Annotated[float | None, typer.Option(metavar="X", help="Run at X times r
 TicksPerRequest = Annotated[
     int | None, typer.Option(metavar="N", help="Move N ticks before each request, and at no other time.")
 ]
+Faults = Annotated[
+    list[str] | None,
+    typer.Option("--fault", metavar="FAULT", help="Arm a fault: drop-reply,method=commit_build. Repeatable."),
+]
 
 
 @contextmanager
 def started(
-    world: str | None, speed: float | None, ticks_per_request: int | None, state_dir: Path | None, **options: Any
+    world: str | None,
+    *,
+    speed: float | None,
+    ticks_per_request: int | None,
+    state_dir: Path | None,
+    faults: list[str] | None,
+    **options: Any,
 ) -> Iterator["Game"]:
     """A `Game` with these options on a socket, which a stop signal takes down."""
+    from bridge_fake.client import ControlRefused
     from bridge_fake.server import Pacing, exit_on_signals
     from scenarios.incident import at_trouble
 
@@ -44,6 +55,11 @@ def started(
     except ValueError as error:
         raise BadInput(str(error)) from None
     with exit_on_signals(), at_trouble(world, socket=True, pacing=pacing, state_dir=state_dir, **options) as game:
+        try:
+            for each in faults or ():
+                game.control.fault(each)
+        except ControlRefused as refusal:
+            raise BadInput(f"--fault: {refusal}") from None
         if game.set_aside:
             print(
                 f"{state_dir} held an earlier game, whose resume ticket {world} replaces. To resume that game:\n"
