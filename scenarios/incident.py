@@ -88,7 +88,9 @@ class _Case:
                 failure = performance.play("proof")
             except (BadInput, BridgeFailure) as error:
                 return str(error)
-        return failure and f"{failure.text}: {failure.subject}: expected {failure.expected}, got {failure.actual}"
+        if failure is None:
+            return None
+        return f"{failure.text}: {failure.subject}: expected {failure.expected}, got {failure.actual}"
 
 
 def _copy_of(supervisor: Supervisor) -> InProcessFake:
@@ -96,6 +98,7 @@ def _copy_of(supervisor: Supervisor) -> InProcessFake:
     with supervisor.lock:
         original, launch = supervisor.host, supervisor.current
         host = Host(original.settings, wall=original.wall.stopped_copy(), files=dict(original.disk.files))
+        host.handlers = original.handlers
         twin = InProcessFake(host)
         twin.supervisor.ledger = supervisor.ledger.frozen()
         if launch is None:

@@ -23,9 +23,10 @@ class Failure:
     """The key under which the step is."""
 
     def __str__(self) -> str:
+        noun = "step" if self.phase == "steps" else f"{self.phase} step"
         return "\n".join(
             [
-                f"{self.file}:{self.line}: {'step' if self.phase == 'steps' else f'{self.phase} step'} {self.step}: {self.text}",
+                f"{self.file}:{self.line}: {noun} {self.step}: {self.text}",
                 f"  checking  {self.subject}",
                 f"  expected  {self.expected}",
                 f"  actual    {self.actual}",

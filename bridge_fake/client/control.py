@@ -37,7 +37,8 @@ class ControlClient:
         found = _read(locate(descriptor, runtime_dir)[0] / CONTROL_FILE)
 
         def exchange(body: bytes) -> bytes | None:
-            with closing(Pipe(found.pipe_name, timeout=None)) as pipe:  # A long advance takes as long as it takes.
+            # A long advance takes as long as it takes, and a long ledger is larger than the Plugin's frames.
+            with closing(Pipe(found.pipe_name, timeout=None, limit=2**31)) as pipe:
                 return pipe.exchange(body)
 
         return cls(exchange, found.control_token)
@@ -59,6 +60,10 @@ class ControlClient:
     def advance(self, ticks: int) -> FakeStatus:
         """Jumps the game ahead. Wall time ages by the same game seconds."""
         return self._status_after("advance", ticks=ticks)
+
+    def elapse(self, seconds: float) -> FakeStatus:
+        """Jumps as far as the game would run in that much wall time: less far while its ticks are slow."""
+        return self._status_after("elapse", seconds=seconds)
 
     def skip(self, seconds: float) -> FakeStatus:
         """Ages wall time alone, so that plans and cursors expire."""

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from bridge_fake.client.errors import BridgeTimeout, BridgeUnavailable
 from bridge_fake.protocol.framing import MalformedFrame, frame, read_frame
+from bridge_fake.protocol.limits import MAX_FRAME_BYTES
 
 if sys.platform == "win32":
     from bridge_fake.client import windows as system
@@ -48,7 +49,8 @@ def _no_answer(timeout: float | None) -> BridgeTimeout:
 class Pipe:
     """A connection that carries frames."""
 
-    def __init__(self, pipe_name: str, timeout: float | None) -> None:
+    def __init__(self, pipe_name: str, timeout: float | None, limit: int = MAX_FRAME_BYTES) -> None:
+        self._limit = limit
         self._stream = connect(pipe_name, timeout)
         self._timeout = timeout
 
@@ -60,7 +62,7 @@ class Pipe:
         """As `exchange`, for bytes that bring their own length prefix, right or wrong."""
         try:
             self._stream.write(data)
-            return read_frame(self._stream.read)
+            return read_frame(self._stream.read, self._limit)
         except (ConnectionError, MalformedFrame):
             return None
         except TimeoutError:

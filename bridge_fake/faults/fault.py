@@ -116,10 +116,15 @@ class Happening(OnRequest):
             armed.attempt(self.happen)
             return proceed() if reply is None else reply
 
+        def on_the_tick() -> None:
+            armed.attempt(self.happen)
+            if (launch := armed.supervisor.current) and launch.exit:
+                raise launch.exit  # No further tick may run.
+
         if self.method:
             armed.hook(armed.supervisor.transport, around)
         elif self.tick is not None and self.tick > armed.tick:
-            armed.at_tick(self.tick, lambda: armed.attempt(self.happen))
+            armed.at_tick(self.tick, on_the_tick)
         else:
             armed.attempt(self.happen)
             if armed.misfire:

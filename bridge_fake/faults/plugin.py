@@ -42,8 +42,12 @@ class Freeze(Happening):
     seconds: Seconds = Field(10, description="Of wall time; each time-out takes 10")
 
     def happen(self, armed: Armed, plugin: Plugin) -> None:
+        @armed.undo.callback
+        def thaw() -> None:
+            if armed.supervisor.is_running(plugin):
+                plugin.main_thread.thaw()
+
         plugin.main_thread.freeze(self.seconds)
-        armed.undo.callback(lambda: armed.supervisor.is_running(plugin) and plugin.main_thread.thaw())
 
 
 class SlowTicks(Happening):

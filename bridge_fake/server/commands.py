@@ -32,14 +32,23 @@ def advance(
     return status(supervisor)
 
 
+def elapse(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YEAR_SECONDS)]) -> FakeStatus:
+    """Jumps the game as far as it would run in that much wall time, at its present rate of ticks."""
+    return advance(supervisor, round(seconds * TICKS_PER_SECOND / supervisor.running().plugin.slowness))
+
+
 def skip(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YEAR_SECONDS)]) -> FakeStatus:
     """Ages wall time alone, whether or not the game is up."""
     with supervisor.lock:
         supervisor.host.wall.age(seconds=seconds)
+        if running := supervisor.current:
+            with running.mortal():
+                running.plugin.main_thread.seconds_left()  # A freeze may be over.
     return status(supervisor)
 
 
+_OF_TIME = (advance, elapse, skip)
 COMMANDS: dict[str, Callable[..., object]] = {
     command.__name__: command
-    for command in (advance, skip, status, restart, crash, launch, update, menu, saves, load, pause, *FAULT_COMMANDS)
+    for command in (*_OF_TIME, status, restart, crash, launch, update, menu, saves, load, pause, *FAULT_COMMANDS)
 }

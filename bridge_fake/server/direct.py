@@ -57,8 +57,6 @@ class DirectTransport:
         launch = self._supervisor.current
         if launch is None:
             raise BridgeUnavailable("the game is not running")
-        if "duplicate" in launch.misleading:
-            raise BridgeUnavailable("more than one game is running")
         identity = launch.plugin.identity
         instance_id = identity.instance_id[::-1] if "stale" in launch.misleading else identity.instance_id
         return Link(DirectChannel(launch), instance_id, identity.token)

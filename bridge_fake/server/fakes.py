@@ -15,6 +15,7 @@ from bridge_fake.core.wall import WallClock
 from bridge_fake.protocol.descriptor import DATA_VARIABLE, DESCRIPTOR_VARIABLE
 from bridge_fake.server.control import Control
 from bridge_fake.server.direct import DirectTransport
+from bridge_fake.server.misleading import spoilt_descriptors
 from bridge_fake.server.pacing import Pacing
 from bridge_fake.server.publishing import publish_control, publish_launch
 from bridge_fake.server.runtime import Runtime, open_runtime
@@ -80,6 +81,7 @@ class SocketFake(Fake):
         host = host or Host(wall=WallClock.real())
         host.tokens = Tokens.secret()
         super().__init__(Supervisor(host, pacing or Pacing(), lambda launch: publish_launch(self._runtime, launch)))
+        self.supervisor.spoil_descriptors = lambda how: spoilt_descriptors(self._runtime, how)
         self._world = world
         self._runtime_dir = Path(runtime_dir) if runtime_dir else None
         self._resources = ExitStack()
