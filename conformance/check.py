@@ -32,6 +32,9 @@ class Need(Flag):
     CONTROL = auto()
     """A fake of the check's own, with its control channel."""
 
+    def words(self) -> list[str]:
+        return [str(need.name).lower().replace("_", " ") for need in self] or ["nothing"]
+
 
 @dataclass(frozen=True, slots=True)
 class Check:

@@ -5,8 +5,14 @@ Frames are read by the Plugin's own lenient rules, so no spelling of a request g
 
 import re
 import time
-from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol, cast
+from uuid import UUID
 
+import msgspec
+
+from bridge_fake.client import Channel, Link, Transport
+from bridge_fake.client.pipe import Pipe
 from bridge_fake.protocol import codec, methods
 from bridge_fake.protocol.types import ListAssemblersRequest
 from conformance.expect import Json, Skipped
@@ -24,7 +30,8 @@ READS = frozenset(
 """Governor is left out because each call starts a series that the Plugin never frees."""
 LISTINGS = frozenset(name for name in READS if "cursor" in methods.BY_NAME[name].request.model_fields)
 
-_MAY_HIDE_A_COST = re.compile(rb"prepare_|commit_|governor|\\u", re.IGNORECASE)
+_HARMLESS = re.compile("|".join(sorted(READS - LISTINGS)).encode())
+_ASK_FOR_THE_STATE = codec.encode_request(str(UUID(int=1)), None, methods.GET_SESSION_STATE.name, {})
 
 
 class Forbidden(Skipped):
@@ -46,24 +53,57 @@ def why_not_a_new_game(state: Json) -> str | None:
     return None
 
 
-class Guard:
-    """Lets everything through, as befits a fake that the suite started."""
+class Guard(Protocol):
+    def admit(self, body: bytes, channel: Channel) -> None:
+        """Raises for a frame that must not be sent. It may ask questions of its own on the channel."""
 
-    def admit(self, body: bytes, session_state: Callable[[], Json]) -> None:
-        """Raises Forbidden for a frame that must not be sent."""
-
-    def notice(self, body: bytes, reply: Json | None) -> None:
-        """Learns what came of a frame."""
+    def notice(self, body: bytes, reply: Json) -> None:
+        """Learns what came of a frame. The reply is empty if there was none that can be read."""
 
 
-class ReadOnly(Guard):
+@dataclass(frozen=True)
+class GuardedTransport:
+    """The checks get only this, so none of them can go around its guard."""
+
+    _transport: Transport
+    _guard: Guard
+
+    def connect(self) -> Link:
+        link = self._transport.connect()
+        return replace(link, channel=_GuardedChannel(link.channel, self._guard))
+
+
+@dataclass(frozen=True)
+class _GuardedChannel:
+    _channel: Channel
+    _guard: Guard
+
+    def exchange(self, body: bytes) -> bytes | None:
+        self._guard.admit(body, self._channel)
+        reply = None
+        try:
+            reply = self._channel.exchange(body)
+        finally:
+            self._guard.notice(body, _leniently(reply))
+        return reply
+
+    def exchange_bytes(self, data: bytes) -> bytes | None:
+        if not _is_plainly_harmless(data):
+            raise Forbidden("bytes that are not one whole frame may name only reads that keep nothing open")
+        return cast(Pipe, self._channel).exchange_bytes(data)
+
+    def close(self) -> None:
+        self._channel.close()
+
+
+class ReadOnly:
     """Only reads, and few that stay open. With `patient` it waits for a snapshot to expire, rather than refuse."""
 
     def __init__(self, *, patient: bool = False) -> None:
         self._patient = patient
         self._expiries: list[float] = []
 
-    def admit(self, body: bytes, session_state: Callable[[], Json]) -> None:
+    def admit(self, body: bytes, channel: Channel) -> None:
         if not _is_a_read(body):
             raise Forbidden("needs writes: a game found by its descriptor is only read, unless writes are allowed")
         if not _may_open_a_snapshot(body):
@@ -74,14 +114,14 @@ class ReadOnly(Guard):
                 raise Forbidden(f"needs a long wait: the suite has {MOST_OPEN_SNAPSHOTS} snapshots open already")
             time.sleep(max(0, self._expiries.pop(0) - time.monotonic()))
 
-    def notice(self, body: bytes, reply: Json | None) -> None:
+    def notice(self, body: bytes, reply: Json) -> None:
         # A listing that got no answer, or timed out, may have been captured all the same.
-        unknown = reply is None or (reply.get("error") or {}).get("code") == "REQUEST_TIMEOUT"
+        unknown = not reply or (reply.get("error") or {}).get("code") == "REQUEST_TIMEOUT"
         if (unknown or _result(reply).get("nextCursor")) and _may_open_a_snapshot(body):
             self._expiries.append(time.monotonic() + SNAPSHOT_SECONDS)
 
 
-class OwnGameOnly(Guard):
+class OwnGameOnly:
     """Writes only at a menu with nothing to lose, or in the game that the suite started there.
 
     It looks again before each write, since the player can load a save at any moment.
@@ -90,14 +130,16 @@ class OwnGameOnly(Guard):
     def __init__(self) -> None:
         self._save_name: str | None = None
 
-    def admit(self, body: bytes, session_state: Callable[[], Json]) -> None:
+    def admit(self, body: bytes, channel: Channel) -> None:
         if _is_a_read(body):
             return
-        state = session_state()
+        state = _result(_leniently(channel.exchange(_ASK_FOR_THE_STATE)))
+        if not state:
+            raise Forbidden("needs the session state before each write, and the game did not give it")
         if not (self._save_name and state["saveName"] == self._save_name) and (reason := why_not_a_new_game(state)):
             raise UnsafeToWrite(reason)
 
-    def notice(self, body: bytes, reply: Json | None) -> None:
+    def notice(self, body: bytes, reply: Json) -> None:
         if method_of(body) == methods.COMMIT_NEW_GAME.name and (name := _result(reply).get("saveName")):
             self._save_name = name
 
@@ -112,9 +154,16 @@ def method_of(body: bytes) -> str | None:
 
 
 def _is_a_read(body: bytes) -> bool:
-    if name := (method_of(body) or "").strip().lower():
-        return name in READS or name == MADE_UP
-    return not _MAY_HIDE_A_COST.search(body)  # The Plugin might make sense of what we cannot.
+    try:
+        frame = codec.read_request(body)
+    except codec.MalformedFrame:
+        return _is_plainly_harmless(body)  # The live Plugin might make sense of what we cannot.
+    return frame is None or (frame.header.method or "").strip().lower() in {*READS, MADE_UP, ""}
+
+
+def _is_plainly_harmless(data: bytes) -> bool:
+    """Every method has an underscore in its name, which only an escape could hide."""
+    return not re.search(rb"[_\\]", _HARMLESS.sub(b"", data))
 
 
 def _may_open_a_snapshot(body: bytes) -> bool:
@@ -126,5 +175,12 @@ def _may_open_a_snapshot(body: bytes) -> bool:
     return paging is not None and codec.is_blank(paging.cursor)
 
 
-def _result(reply: Json | None) -> Json:
-    return (reply or {}).get("result") or {}
+def _result(reply: Json) -> Json:
+    return reply.get("result") or {}
+
+
+def _leniently(reply: bytes | None) -> Json:
+    try:
+        return msgspec.json.decode(reply or b"", type=dict)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return {}

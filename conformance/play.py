@@ -1,11 +1,26 @@
-"""The short real game that the suite plays, with nothing granted. Each `@shared` part is played when first asked for."""
+"""The short real game that the suite plays, with nothing granted. A `@shared` part is played when first asked for.
 
+Nothing here needs control, or a world that stands still.
+"""
+
+from collections import Counter
 from dataclasses import dataclass
+from math import atan2, ceil, cos, hypot, radians, sin
+from typing import Any
 
-from conformance.expect import Json
+from conformance.expect import Json, holds
 from conformance.probe import Probe, shared
 
 SEED = 7
+IRON_ORE, COAL, IRON_INGOT, GEAR, COIL, CIRCUIT_BOARD = 1001, 1006, 1101, 1201, 1202, 1301
+BELT, SORTER, DEPOT, TURBINE, SMELTER, ASSEMBLER = 2001, 2011, 2101, 2203, 2302, 2303
+TECHNOLOGIES = (1001, 1401, 1601, 1201)
+"""Electromagnetism, metallurgy, logistics and assembling. Their rewards are the first buildings."""
+
+_CAPSULE_PROTO, _FUEL_ROD = 9999, 1801
+_COAL_STACK = 100
+_ORE_WHILE_WAITING, _MOST_ROUNDS = 20, 30
+_GROUND_RADIUS, _CELL_DEGREES = 200.2, 0.36
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,10 +29,154 @@ class NewGame:
     key: str
     receipt: Json
     result: Json
+    landing: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Yard:
+    """Entity ids. A sorter leads from the smelter to the depot, and a belt lies apart."""
+
+    depot: int
+    smelter: int
+    assembler: int
+    turbine: int
+    sorter: int
+    belts: list[int]
 
 
 @shared
 def new_game(probe: Probe) -> NewGame:
     plan, key = probe.call("prepare_new_game", galaxy_seed=SEED), probe.key()
     receipt = probe.call("commit_new_game", plan_token=plan["planToken"], idempotency_key=key)
-    return NewGame(plan, key, receipt, probe.success(receipt["actionId"]))
+    return NewGame(plan, key, receipt, probe.success(receipt["actionId"]), probe.player()["position"])
+
+
+@shared
+def recipe_catalog(probe: Probe) -> Json:
+    """As it was when first read, so what it says of unlocks may be old."""
+    return probe.call("get_recipe_catalog")
+
+
+def carried(probe: Probe) -> Counter[int]:
+    return Counter({row["itemId"]: row["count"] for row in probe.player()["inventory"]})
+
+
+def nodes(probe: Probe, **filters: Any) -> list[Json]:
+    """All pages, the nearest node first."""
+    found, cursor = [], None
+    while True:
+        page = probe.call("list_resource_nodes", limit=100, cursor=cursor, **filters)
+        found += page["nodes"]
+        if not (cursor := page["nextCursor"]):
+            return sorted(found, key=lambda node: node["distanceFromPlayer"])
+
+
+def harvest(probe: Probe, node: Json, count: int = 1) -> Json:
+    target = {"resource_kind": node["kind"], "node_id": node["nodeId"]}
+    return probe.act(
+        "prepare_harvest", requested_yield_count=count, expected_resource_state_hash=node["stateHash"], **target
+    )
+
+
+@shared
+def capsule(probe: Probe) -> Json:
+    """Takes the landing capsule apart. Gives the action's result."""
+    found = [node for node in nodes(probe, product_item_id=_FUEL_ROD) if node["protoId"] == _CAPSULE_PROTO]
+    holds("the landing capsule", found, "one in a new game", None)
+    return harvest(probe, found[0])
+
+
+def gather(probe: Probe, item: int, count: int) -> Json:
+    """Mines the nearest vein by hand."""
+    veins = nodes(probe, kind="vein", product_item_id=item)
+    holds(f"veins of item {item}", veins, "at least one", None)
+    return harvest(probe, veins[0], count)
+
+
+def keep_fuelled(probe: Probe) -> None:
+    if not probe.player()["fuelStorage"]:
+        gather(probe, COAL, _COAL_STACK)
+        probe.act("prepare_refuel", item_id=COAL, count=_COAL_STACK)
+
+
+def obtain(probe: Probe, wanted: dict[int, int]) -> None:
+    """Gathers and crafts until the mecha carries at least so many of each."""
+    capsule(probe)
+    for _ in wanted:  # Crafting one of them may use up another.
+        for item, count in wanted.items():
+            if (stock := carried(probe))[item] < count:
+                keep_fuelled(probe)
+                _make(probe, item, count - stock.pop(item, 0), stock)
+
+
+def _make(probe: Probe, item: int, count: int, stock: Counter[int]) -> None:
+    for ore, amount in _ores_for(probe, item, count, stock).items():
+        gather(probe, ore, amount)
+    if recipe := _recipe(probe, item):
+        probe.act("prepare_handcraft", recipe_id=recipe["recipeId"], count=ceil(count / recipe["outputs"][0]["count"]))
+
+
+def _recipe(probe: Probe, item: int) -> Json | None:
+    catalog = recipe_catalog(probe)
+    recipe_id = next(row["handcraftRecipeId"] for row in catalog["items"] if row["itemId"] == item)
+    return next((row for row in catalog["recipes"] if row["recipeId"] == recipe_id), None)
+
+
+def _ores_for(probe: Probe, item: int, count: int, stock: Counter[int]) -> Counter[int]:
+    """What must be mined, once `stock` is used up."""
+    taken = min(count, stock[item])
+    stock[item] -= taken
+    recipe = _recipe(probe, item)
+    if recipe is None or taken == count:
+        return +Counter({item: count - taken})
+    runs = ceil((count - taken) / recipe["outputs"][0]["count"])
+    parts = (_ores_for(probe, part["itemId"], part["count"] * runs, stock) for part in recipe["inputs"])
+    return sum(parts, Counter())
+
+
+@shared
+def researched(probe: Probe) -> None:
+    """The mecha mines while it studies. That is ore for later, and on the fake a poll jumps to the end of it."""
+    obtain(probe, {COIL: 20, CIRCUIT_BOARD: 30, GEAR: 20})
+    for tech in TECHNOLOGIES:
+        selection = probe.call("get_progression_state")["selectionStateHash"]
+        probe.act("prepare_select_research", tech_id=tech, expected_selection_state_hash=selection)
+        for _ in range(_MOST_ROUNDS):
+            keep_fuelled(probe)
+            gather(probe, IRON_ORE, _ORE_WHILE_WAITING)
+            if not (queued := probe.call("get_overseer_summary")["research"]["queuedTechCount"]):
+                break
+        holds(f"research on technology {tech}", not queued, "its end", "no sign of it")
+
+
+def build(probe: Probe, item: int, **site: Any) -> Json:
+    """Builds what the mecha carries. Gives the action's result."""
+    keep_fuelled(probe)
+    return probe.act("prepare_build", building_item_id=item, **site)
+
+
+def ground(probe: Probe, east: int, north: int) -> Json:
+    """The point about so many cells from where the game began."""
+    start = new_game(probe).landing
+    longitude = atan2(start["x"], -start["z"]) + radians(east * _CELL_DEGREES)
+    latitude = atan2(start["y"], hypot(start["x"], start["z"])) + radians(north * _CELL_DEGREES)
+    flat = _GROUND_RADIUS * cos(latitude)
+    return {"x": flat * sin(longitude), "y": _GROUND_RADIUS * sin(latitude), "z": -flat * cos(longitude)}
+
+
+@shared
+def yard(probe: Probe) -> Yard:
+    researched(probe)
+    obtain(probe, {DEPOT: 1, SMELTER: 1, ASSEMBLER: 1, TURBINE: 1, SORTER: 1, BELT: 6})
+    probe.act("prepare_move", target=ground(probe, 0, 0))
+
+    def put(item: int, east: int, north: int, **site: Any) -> list[int]:
+        return list(build(probe, item, preferred_position=ground(probe, east, north), **site)["targetObjectIds"])
+
+    (smelter,), (depot,), (assembler,) = put(SMELTER, 6, -7), put(DEPOT, 10, -7), put(ASSEMBLER, 6, -12)
+    (turbine,), belts = put(TURBINE, 10, -11), put(BELT, 14, -7, path_end=ground(probe, 14, -11))
+    ends: Json = {}
+    for role, entity in (("source", smelter), ("destination", depot)):
+        endpoint = probe.inspect(entity)["endpointStateHash"]
+        ends |= {f"{role}_object_id": entity, f"expected_{role}_state_hash": endpoint}
+    return Yard(depot, smelter, assembler, turbine, build(probe, SORTER, **ends)["targetObjectIds"][0], belts)

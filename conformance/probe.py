@@ -67,8 +67,10 @@ def shared(make: Callable[["Probe"], _Found]) -> Callable[["Probe"], _Found]:
 class Probe:
     """Like the real clients, it connects anew for each call. Every reply is checked against the contract."""
 
-    def __init__(self, witness: Witness, *, may_write: bool) -> None:
-        self.stage, self.may_write = witness.stage, may_write
+    def __init__(self, witness: Witness, *, plays: bool) -> None:
+        self.stage = witness.stage
+        self.plays = plays
+        """Whether the world, once there is one, is the new game that the suite plays."""
         self._witness = witness
         self._known: Json | None = None
         self._open: Tap | None = None

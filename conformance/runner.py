@@ -10,10 +10,11 @@ from time import perf_counter
 from bridge_fake.client import BridgeFailure
 from conformance import play
 from conformance.check import Check, Need, all_checks
+from conformance.contract import Contract, Validator, load
 from conformance.expect import Mismatch, Skipped
 from conformance.guard import UnsafeToWrite
 from conformance.probe import Probe
-from conformance.tap import Exercised, Validator, Witness
+from conformance.tap import Exercised, Witness
 from conformance.target import Target
 
 _LONGEST_TEXT = 1500
@@ -67,10 +68,10 @@ def select(patterns: Sequence[str] = ()) -> list[Check]:
 class Runner:
     """Checks that match one of `known_failures` must fail."""
 
-    def __init__(self, target: Target, validate: Validator | None = None, known_failures: Iterable[str] = ()) -> None:
+    def __init__(self, target: Target, contract: Contract | None = None, known_failures: Iterable[str] = ()) -> None:
         self.exercised = Exercised()
         self._target, self._known = target, list(known_failures)
-        self._validate = validate or (lambda method, reply: [])
+        self._validator = Validator(contract or load("built-in"))
 
     def run(self, check: Check) -> Outcome:
         """Raises UnsafeToWrite if the game has become one that the suite must leave alone."""
@@ -88,8 +89,9 @@ class Runner:
 
     def _attempt(self, check: Check) -> Failure | None:
         with self._target.stage_for(check) as stage:
-            witness = Witness(stage, self._validate, self.exercised)
-            with closing(Probe(witness, may_write=Need.WRITES in self._target.offers)) as probe:
+            witness = Witness(stage, self._validator, self.exercised)
+            plays = Need.WRITES in self._target.offers and Need.CONTROL not in check.needs
+            with closing(Probe(witness, plays=plays)) as probe:
                 try:
                     _go_to_the_place(probe, check.needs)
                     check.body(probe)
@@ -107,10 +109,10 @@ def _go_to_the_place(probe: Probe, needs: Need) -> None:
         if probe.session()["gameLoaded"]:
             raise Skipped("needs the main menu")
     elif needs & (Need.WORLD | Need.WRITES):
-        if probe.may_write:
+        if probe.plays:
             play.new_game(probe)
         state = probe.session()
-        if not (probe.may_write or (state["ownedBySpherewright"] and state["localPlanetId"])):
+        if not (probe.plays or (state["ownedBySpherewright"] and state["localPlanetId"])):
             raise Skipped("needs a world")
 
 

@@ -4,18 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
 from bridge_fake.client import ControlClient, Link, Transport, redact
+from bridge_fake.client.pipe import Pipe
 from bridge_fake.client.trace import Trace
-from bridge_fake.protocol.codec import encode_request
+from conformance.contract import Validator
 from conformance.expect import Json, Mismatch
-from conformance.guard import Guard, method_of
-
-Validator = Callable[[str | None, Json], list[str]]
-"""What is wrong with a whole reply to a method, or to a handshake (None)."""
+from conformance.guard import method_of
 
 REQUEST_ID = "5c0ffee0-0000-4000-8000-00000000abcd"
 _TOKEN = re.compile(rb'Token":"([^"]+)')
@@ -27,7 +25,6 @@ class Stage:
 
     transport: Transport
     control: ControlClient | None = None
-    guard: Guard = field(default_factory=Guard)
     shared: dict[object, Any] = field(default_factory=dict)
     """What each `@shared` function gave or raised."""
     secrets: set[str] = field(default_factory=set)
@@ -56,7 +53,7 @@ class Witness:
     """What watches one check."""
 
     stage: Stage
-    validate: Validator
+    validator: Validator
     exercised: Exercised
     trace: Trace = field(default_factory=lambda: Trace(6))
 
@@ -73,42 +70,31 @@ class Tap:
 
     def exchange(self, body: bytes) -> Json | None:
         """The reply to a frame, or None if the connection was closed instead."""
-        return self._watched(body, lambda: self._channel.exchange(body))
+        return self._watched(method_of(body), body, self._channel.exchange)
 
     def exchange_bytes(self, data: bytes) -> Json | None:
-        """As `exchange`, for bytes that bring their own length prefix, right or wrong. It needs a pipe."""
-        if b"_" in data.replace(b"get_bridge_status", b""):
-            raise ValueError("the guard reads whole frames, so loose bytes may name no method but get_bridge_status")
-        return self._watched(data[4:], lambda: self._channel.exchange_bytes(data))  # type: ignore[attr-defined]
+        """As `exchange`, for requests for the bridge's status that bring their own length prefixes. It needs a pipe."""
+        return self._watched("get_bridge_status", data, cast(Pipe, self._channel).exchange_bytes)
 
     def close(self) -> None:
         self._channel.close()
 
-    def _session_state(self) -> Json:
-        """Asked on this connection, since the Plugin serves one at a time."""
-        raw = self._channel.exchange(encode_request(REQUEST_ID, None, "get_session_state", {}))
-        if state := raw and parsed(raw).get("result"):
-            return dict(state)
-        raise Mismatch("the session state, which is read before each write", "a result", "none")
-
-    def _watched(self, body: bytes, send: Callable[[], bytes | None]) -> Json | None:
-        witness, stage = self._witness, self._witness.stage
-        stage.guard.admit(body, self._session_state)
-        raw = reply = None
+    def _watched(self, method: str | None, sent: bytes, send: Callable[[bytes], bytes | None]) -> Json | None:
+        witness, raw = self._witness, None
         try:
-            if (raw := send()) is not None:
-                self.last_bytes = raw
-                stage.secrets.update(token.decode(errors="replace") for token in _TOKEN.findall(raw))
-                reply = parsed(raw)
+            raw = send(sent)
         finally:
-            witness.trace.add(body, raw, self.auth_token)
-            stage.guard.notice(body, reply)
-        if reply is not None:
-            method = method_of(body) if self._greeted else None
-            self._greeted = True
-            if faults := witness.validate(method, reply):
-                raise Mismatch(f"the reply to {method or 'the frame'}", "the contract's shape", "; ".join(faults[:5]))
-            witness.exercised.add(method or "", reply["error"]["code"] if reply["error"] else "ok")
+            witness.trace.add(sent, raw, self.auth_token)
+        if raw is None:
+            return None
+        witness.stage.secrets.update(token.decode(errors="replace") for token in _TOKEN.findall(raw))
+        method = method if self._greeted else None
+        self.last_bytes, self._greeted, reply = raw, True, parsed(raw)
+        if faults := witness.validator.reply(method, reply):
+            raise Mismatch(
+                f"the reply to {method or 'the frame'}", "the contract's shape", "; ".join(map(str, faults[:5]))
+            )
+        witness.exercised.add(method or "", reply["error"]["code"] if reply["error"] else "ok")
         return reply
 
 

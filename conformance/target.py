@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from bridge_fake.client import Client, Transport
 from conformance.check import Check, Need
 from conformance.expect import Skipped
-from conformance.guard import OwnGameOnly, ReadOnly, UnsafeToWrite, why_not_a_new_game
+from conformance.guard import Guard, GuardedTransport, OwnGameOnly, ReadOnly, UnsafeToWrite, why_not_a_new_game
 from conformance.tap import Stage
 
 Starter = Callable[[str | None], AbstractContextManager[Stage]]
@@ -79,7 +79,8 @@ class Found(Target):
         self.offers = Need.MENU | Need.WORLD
         for need, offered in ((Need.WRITES, allow_writes), (Need.LONG_WAIT, long_waits), (Need.PIPE, pipe)):
             self.offers |= need if offered else Need.NOTHING
-        self._only = Stage(transport, guard=OwnGameOnly() if allow_writes else ReadOnly(patient=long_waits))
+        guard: Guard = OwnGameOnly() if allow_writes else ReadOnly(patient=long_waits)
+        self._only = Stage(GuardedTransport(transport, guard))
 
     def _stage(self, check: Check, only_for_this_check: ExitStack) -> Stage:
         return self._only

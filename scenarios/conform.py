@@ -1,21 +1,111 @@
-"""Gives the conformance suite, which knows nothing of the fake, fakes to run on."""
+"""Sets the conformance suite up, for the command and for pytest. The suite itself knows nothing of the fake."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
+from bridge_fake.client import BridgeFailure, Client
+from conformance.additions import checks_for_new_reads
+from conformance.check import Check, all_checks
+from conformance.contract import BUILT_IN, BadContract, Contract, load
+from conformance.guard import UnsafeToWrite
+from conformance.runner import Runner
 from conformance.tap import Stage
-from conformance.target import Fakes
+from conformance.target import Fakes, Found, Target
+from scenarios.errors import BadInput, unknown
+from scenarios.files import document
 from scenarios.game import Game
+from scenarios.modules import Module
 from scenarios.source import Source, bundled
 
 
-def fakes(*, socket: bool = False, adapt: Callable[[Game], object] = lambda game: None) -> Fakes:
+def fakes(
+    *, socket: bool = False, modules: Sequence[Module] = (), adapt: Callable[[Game], object] = lambda game: None
+) -> Fakes:
     """`adapt` may change each fake as it starts, such as its handlers, its seams or its client's transport."""
 
     @contextmanager
     def start(world: str | None) -> Iterator[Stage]:
-        with Game(world if world is None or world in bundled() else Source.of_text(world), socket=socket) as game:
+        source = world if world is None or world in bundled() else Source.of_text(world)
+        with Game(source, socket=socket, modules=modules) as game:
             adapt(game)
             yield Stage(game.client.transport, game.control)
 
     return Fakes(start, pipe=socket)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The options of a run. Whatever is wrong with them raises BadInput."""
+
+    descriptor: Path | None = None
+    allow_writes: bool = False
+    long_waits: bool = False
+    in_process: bool = False
+    contract_source: str | None = None
+    modules: Sequence[Module] = ()
+    known_failures: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.descriptor and (self.in_process or self.modules):
+            raise BadInput("a game that is found by its descriptor cannot be run in process or given a module")
+        if not self.descriptor and (self.allow_writes or self.long_waits):
+            raise BadInput("writes and long waits need allowing only with a descriptor; a fake of our own has both")
+
+    @cached_property
+    def contract(self) -> Contract:
+        try:
+            return load(self.contract_source or BUILT_IN).completed_from(load())
+        except BadContract as error:
+            raise BadInput(str(error)) from None
+
+    def checks(self, patterns: Sequence[str] = ()) -> list[Check]:
+        """In running order. Each pattern must match something."""
+        for pattern in patterns:
+            self._require_a_match(pattern)
+        return [each for each in self._every_check if not patterns or any(map(each.matches, patterns))]
+
+    @contextmanager
+    def runner(self) -> Iterator[Runner]:
+        known = self._known_failures()
+        try:
+            with closing(self._target()) as target:
+                yield Runner(target, self.contract, known)
+        except UnsafeToWrite as error:
+            raise BadInput(f"refusing to write: {error}") from None
+        except BridgeFailure as error:
+            raise BadInput(str(error)) from None
+
+    def _target(self) -> Target:
+        if self.descriptor is None:
+            return fakes(socket=not self.in_process, modules=self.modules)
+        return Found(
+            Client.discover(self.descriptor).transport, allow_writes=self.allow_writes, long_waits=self.long_waits
+        )
+
+    def _known_failures(self) -> list[str]:
+        """A pattern on each line, and comments after #."""
+        if self.known_failures is None:
+            return []
+        content = document.read_bytes(self.known_failures)
+        if len(content) > document.MAX_BYTES:
+            raise BadInput(f"{self.known_failures}: the file is larger than the limit of {document.MAX_BYTES:,} bytes")
+        try:
+            lines = content.decode("utf-8-sig").splitlines()
+        except UnicodeDecodeError:
+            raise BadInput(f"{self.known_failures}: the file is not in UTF-8; save it so") from None
+        patterns = {number: text for number, line in enumerate(lines, 1) if (text := line.partition("#")[0].strip())}
+        for number, pattern in patterns.items():
+            self._require_a_match(pattern, f"{self.known_failures}:{number}: ")
+        return list(patterns.values())
+
+    @cached_property
+    def _every_check(self) -> list[Check]:
+        return [*all_checks(), *checks_for_new_reads(self.contract)]
+
+    def _require_a_match(self, pattern: str, place: str = "") -> None:
+        if not any(each.matches(pattern) for each in self._every_check):
+            names = {name for each in self._every_check for name in (each.name, each.name.partition(".")[0])}
+            raise BadInput(f"{place}{unknown('check', pattern, sorted(names))}")

@@ -2,12 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
     from scenarios.game import Game
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("spheresim", "scenarios.conformance_tests, as `spheresim conform`").addoption
+    add("--conform-descriptor", type=Path, metavar="FILE", help="check this running game, by reading only")
+    add("--conform-allow-writes", action="store_true", help="start a new game from its main menu, and play")
+    add("--conform-long-waits", action="store_true", help="wait for its plans and snapshots to expire")
+    add("--conform-in-process", action="store_true", help="reach the fake without a socket")
+    add("--conform-contract", metavar="PATH", help="check shapes against this export or folder of C#")
+    add("--conform-with", action="append", default=[], metavar="MODULE", help="change the fake's methods")
+    add("--conform-known-failures", type=Path, metavar="FILE", help="the checks that must fail")
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scenarios.cli import call, contract, ctl, mcp, record, replay, run, schema, serve, simulate
+from scenarios.cli import call, conform, contract, ctl, mcp, record, replay, run, schema, serve, simulate
 from scenarios.cli.output import BAD_INPUT
 from scenarios.errors import BadInput
 
@@ -25,6 +25,7 @@ app.command()(call.call)
 app.add_typer(ctl.app, name="ctl")
 app.command()(simulate.simulate)
 app.command()(schema.schema)
+app.command()(conform.conform)
 app.add_typer(contract.app, name="contract")
 app.command(cls=serve.ServeCommand)(record.record)
 app.command()(replay.replay)

@@ -1,0 +1,53 @@
+"""Results as JUnit XML."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+from xml.etree import ElementTree
+
+_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+class Difference(Protocol):
+    @property
+    def subject(self) -> str: ...
+    @property
+    def expected(self) -> str: ...
+    @property
+    def actual(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    group: str
+    name: str
+    seconds: float
+    failure: Difference | None = None
+    details: str = ""
+    """Of the failure."""
+    skipped: str | None = None
+    """Why."""
+
+
+def as_xml(cases: Sequence[Case]) -> str:
+    root = ElementTree.Element("testsuites")
+    totals = {
+        "tests": str(len(cases)),
+        "failures": str(sum(bool(case.failure) for case in cases)),
+        "errors": "0",
+        "skipped": str(sum(bool(case.skipped) for case in cases)),
+        "time": f"{sum(case.seconds for case in cases):.3f}",
+    }
+    suite = ElementTree.SubElement(root, "testsuite", totals, name="spheresim")
+    for case in cases:
+        element = ElementTree.SubElement(
+            suite, "testcase", classname=case.group, name=case.name, time=str(case.seconds)
+        )
+        if failure := case.failure:
+            message = f"{failure.subject}: expected {failure.expected}, got {failure.actual}"
+            ElementTree.SubElement(element, "failure", message=message).text = case.details
+        elif case.skipped:
+            ElementTree.SubElement(element, "skipped", message=case.skipped)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + _NOT_XML.sub("\ufffd", ElementTree.tostring(root, "unicode"))
