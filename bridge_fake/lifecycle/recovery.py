@@ -151,7 +151,8 @@ def _is_own(label: Label, ticket: Ticket) -> bool:
 
 
 def _not_owned(message: str) -> Refused:
-    recovery = "Use the token that the session state shows, with the recovery mode that fits its ticket."
+    # Like the real Plugin's, this advice speaks of quarantine whatever the cause.
+    recovery = "Send the restartResumeToken that this world was given when it entered quarantine."
     return Refused(ErrorCode.SESSION_NOT_OWNED, False, message, recovery)
 
 

@@ -47,7 +47,7 @@ def skip(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YE
     return status(supervisor)
 
 
-_OF_TIME = (advance, elapse, skip)
+_OF_TIME = (advance, skip, elapse)
 COMMANDS: dict[str, Callable[..., object]] = {
     command.__name__: command
     for command in (*_OF_TIME, status, restart, crash, launch, update, menu, saves, load, pause, *FAULT_COMMANDS)

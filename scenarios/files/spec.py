@@ -56,6 +56,8 @@ class Spec(BaseModel):
         if not isinstance(data, dict):
             raise BadInput(f"expected a mapping with keys from {', '.join(keys)}, not {data!r:.60}")
         for key in data:
+            if key not in keys and " " in str(key) and data[key] is None and len(data) > 1:
+                raise BadInput(f"a comma inside {{ }} has made a key of {key!r:.60}; put the text in quotes", (key,))
             if key not in keys:
                 raise unknown("key", key, keys, where=(str(key),))
         # A key with nothing after it, as when all its entries are commented out, counts as left out.

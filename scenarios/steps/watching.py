@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from scenarios.files.spec import ItemId, Number, Spec, Ticks
+from scenarios.files.spec import MAX_TICKS, ItemId, Number, Spec, Ticks
 from scenarios.steps.places import Thing
 from scenarios.steps.verb import Reply, Stage, verb
-from simgame.clock import TICKS_PER_MINUTE
+from simgame.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 
 _A_YEAR = 365 * 24 * 3600
 
@@ -26,6 +26,12 @@ class Rate(Spec):
 @verb
 def wait(stage: Stage, ticks: Ticks) -> Reply:
     stage.player.wait(ticks)
+    return stage.player.routine.session()
+
+
+@verb
+def elapse(stage: Stage, seconds: Annotated[Number, Field(ge=0, le=MAX_TICKS // TICKS_PER_SECOND)]) -> Reply:
+    stage.control.elapse(seconds)
     return stage.player.routine.session()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from scenarios.files import document
-from tests.scenarios.support import complaint
+from tests.scenarios.support import complaint, source
 
 CLEAN = "a:\n  - 铁块\n  - {b: 2}\n"
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
@@ -73,3 +73,9 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
 
 def test_a_file_that_cannot_be_opened_is_bad_input(tmp_path):
     assert "cannot be read: Is a directory" in complaint(document.read_bytes, tmp_path)
+
+
+def test_a_sentence_that_a_comma_has_cut_in_two_is_named_as_that():
+    message = complaint(source, "world:\n  buildings: [{item: 2101, name: my depot, the first one}]")
+    assert message.startswith("f.yaml:2:")
+    assert "has made a key of 'the first one'; put the text in quotes" in message

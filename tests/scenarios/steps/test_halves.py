@@ -1,4 +1,4 @@
-"""Actions played in parts, and expectations that refer to earlier replies."""
+"""Actions played in parts, the time between the parts, and expectations that refer to earlier replies."""
 
 import pytest
 
@@ -63,3 +63,13 @@ def test_a_mistake_is_named_with_its_line(step, words):
     message = complaint(play, f"{YARD}  - {step}")
     assert message.startswith("f.yaml:7:")
     assert words in message
+
+
+def test_wall_time_that_elapses_brings_fewer_ticks_in_a_slow_game():
+    holds(f"""{YARD}
+  - {{elapse: 2, expect: {{gameTick: 130}}}}
+  - fault: {{kind: slow-ticks, per_second: 15}}
+  - {{build: {{item: depot-mk-i}}, until: prepared, keep: plan}}
+  - {{elapse: 62, expect: {{gameTick: 1060}}}}
+  - {{commit: plan, refused: PLAN_EXPIRED}}
+""")
