@@ -1,7 +1,7 @@
 description: After a restart, Governor cannot read back the baseline that it locked. The save is sound.
 incident:
   task: Get Governor to take up the lock from before the restart, for 120 iron ingots a minute.
-  cause: {fault: "A defect before 0.4.0: a baseline of 31 was read back as 31.0, and its hash no longer matched."}
+  cause: {fault: "A defect before 0.4.0: a baseline such as 31 came back as 31.0, and its hash no longer matched."}
   repair: {outside: "Mend the Plugin (`ctl disarm fail-read`), restart and resume. The stored lock was good all along."}
   without_cause: {"set_up[4]": null}
 

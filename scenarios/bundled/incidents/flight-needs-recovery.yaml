@@ -40,8 +40,8 @@ repair:
   - save
 
 proof:
-  - told: commit_save
-    expect: {state: completed}
+  - ledger:
+    expect: {"commits[-1].method": commit_save}
   - call: get_session_state
     expect: {localPlanetId: {is_not: 104}, flightCheckpointAvailable: false}
   - call: get_player_state

@@ -6,6 +6,7 @@ incident:
   without_cause: {"world.buildings[0].at": [8, 6]}
 
 world:
+  terrain: generated
   buildings:
     - {item: storage-tank, at: [8, 0]}
 
@@ -29,6 +30,15 @@ misreading:
   - restart
   - resume
   - {move: [16, 0], fails: true, expect: *stalled}
+
+# "Where no entity stands, the way is clear." The landing capsule counts as vegetation.
+dead_end:
+  - move: [0, 0]
+  - {move: [-6, -6], fails: true, expect: {failureKind: position_stalled}}
+  - call: list_factory_entities
+    expect: {entities: {length: 1}}
+  - call: {method: inspect_resource_node, payload: {kind: vegetation, nodeId: 1}}
+    expect: {protoId: 9999, distanceFromPlayer: {about: 1.44, within: 0.1}}
 
 repair:
   - move: [6, 5]
