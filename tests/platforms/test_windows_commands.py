@@ -42,6 +42,23 @@ def test_run_plays_scenarios_and_prints_any_character(tmp_path):
     assert json.loads(results.read_bytes())["passed"] == 2
 
 
+def test_conform_passes_through_the_named_pipe(tmp_path):
+    spheresim("conform", "transport", "handshake", "envelope", "--json", tmp_path / "results.json")
+    assert json.loads((tmp_path / "results.json").read_bytes())["passed"] > 0
+
+
+def test_conform_reads_a_running_game_by_its_descriptor(tmp_path):
+    target = ["--descriptor", tmp_path / "current.json", "--json", tmp_path / "results.json"]
+    spheresim("serve", "iron-line", "--runtime-dir", tmp_path, "--", *SPHERESIM, "conform", *target)
+    assert json.loads((tmp_path / "results.json").read_bytes())["passed"] > 0
+
+
+def test_record_stands_between_two_named_pipes(tmp_path):
+    recording = tmp_path / "traffic.jsonl"
+    spheresim("serve", "--", *SPHERESIM, "record", recording, "--", *SPHERESIM, "call", "get_bridge_status")
+    assert b"get_bridge_status" in recording.read_bytes()
+
+
 def test_a_killed_fake_leaves_its_state_to_the_next_and_nothing_else(tmp_path):
     state, run = tmp_path / "state", tmp_path / "run"
     command = [*SPHERESIM, "serve", "iron-line", "--state-dir", state, "--runtime-dir", run]
