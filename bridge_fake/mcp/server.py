@@ -1,5 +1,6 @@
 """The tools and the playbook, on the official SDK."""
 
+import gc
 import logging
 import traceback
 from concurrent.futures import Future, wait
@@ -88,6 +89,7 @@ def serve_stdio(server: Server[Any]) -> None:
     log = logging.StreamHandler()
     log.setFormatter(WithoutValues())
     logging.basicConfig(handlers=[log])
+    gc.freeze()  # Or every large result would have the collector walk the whole of the SDK.
     ended: Future[None] = Future()
     Thread(target=work, name="mcp", daemon=True).start()
     while not ended.done():  # A signal that lands on another thread does not wake this one.

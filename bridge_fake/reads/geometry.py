@@ -31,7 +31,7 @@ from simgame.factory.sorter import Sorter
 from simgame.planet import grid
 from simgame.planet.collision import PADDING, boxes
 from simgame.planet.planet import Planet
-from simgame.planet.space import GROUND, RADIUS, Vec3, arc, length, travel
+from simgame.planet.space import GROUND, RADIUS, Vec3, distance, length, travel
 from simgame.planet.spans import ramp_route
 
 _WATER_DEPTH = 2
@@ -146,5 +146,6 @@ def _segment(index: int, segment: BeltRouteSegment) -> FactoryNativeBeltSegmentS
         row.reason_code = "native_belt_segment_complete_point_limit"
     else:
         row.observed, row.points = True, list(map(vector, points))
-        row.native_maximum_slope = round(max(abs(length(b) - length(a)) / arc(a, b) for a, b in pairwise(points)), 5)
+        slopes = (abs(length(b) - length(a)) / distance(a, b) for a, b in pairwise(points))
+        row.native_maximum_slope = round(max(slopes), 5)
     return row

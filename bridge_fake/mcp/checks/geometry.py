@@ -109,7 +109,7 @@ def _is_segment(row: t.FactoryNativeBeltSegmentSnapshot, asked: t.BeltRouteSegme
     if not is_read_only(row) or row.native_conditions_checked or routing(row.segment) != routing(asked):
         return False
     if not row.observed:
-        return True
+        return not row.points
     if not (2 <= len(row.points) <= MAX_POINTS and row.native_ground_radius and row.native_maximum_slope is not None):
         return False
     rises = [abs(b - a) for a, b in pairwise(hypot(*xyz(point)) for point in row.points)]

@@ -108,12 +108,12 @@ def test_a_route_that_passes(site):
     holds(site, lambda: site.ask_route((2, 5), (7, 5, 1), (12, 5)), TOKENLESS + under("belt_route_preview", names))
 
 
-@pytest.mark.parametrize(("blocked", "end"), [(True, (12, 5)), (False, (9, 5)), (False, (12, 7))])
-def test_a_route_that_fails(site, blocked, end):
+@pytest.mark.parametrize(("blocked", "stops"), [(True, [(12, 5)]), (False, [(9, 5)]), (False, [(12, 5), (12, 7)])])
+def test_a_route_that_fails(site, blocked, stops):
     if blocked:
         put(site.factory, DEPOT, 7, 5)
     names = under("belt_route_preview", "failure_stage native_path_check_passed failed_belt_index")
-    _, plan = holds(site, lambda: site.ask_route((2, 5), (end[0], 5), *[end][: end[1] != 5]), names)
+    _, plan = holds(site, lambda: site.ask_route((2, 5), *stops), names)
     assert plan.belt_route_preview.failure_stage
 
 
@@ -132,6 +132,16 @@ def test_a_geometry_cut(site):
     names += under("native_belt_segments.1", "phase native_conditions_checked points native_maximum_slope")
     names = "geometry_cut" + under("geometry_cut", names)
     holds(site, lambda: site.call("inspect_factory_entity", object_id=site.west.id, geometry=geometry), names)
+
+
+@pytest.mark.parametrize("north", [0, 78, 150, 200])
+def test_a_ramp_is_gentle_enough_at_any_latitude(site, north):
+    geometry = t.FactoryGeometryReadRequest(
+        expected_factory_geometry_hash=factory_geometry_hash(site.session),
+        native_belt_segments=segments((0, north), (14, north, 3), (28, north)),
+    )
+    _, seen = holds(site, lambda: site.call("inspect_factory_entity", object_id=site.west.id, geometry=geometry))
+    assert seen.geometry_cut.state == "observed"
 
 
 def test_a_storage_operation(site):

@@ -19,6 +19,7 @@ from tests.bridge_fake.mcp.host import hosting  # noqa: E402
 
 HERE = {"sessionId": "s", "planetId": 1}
 COMMIT = HERE | {"planToken": "t", "idempotencyKey": "k"}
+SAVE = HERE | {"expectedRevision": 1}
 BELT = HERE | {"buildingItemId": 2001, "expectedPlayerStateHash": "h"}
 
 
@@ -92,9 +93,6 @@ def test_a_result_is_written_again_as_its_type():
     text = json.dumps(answer.structured["result"])
     assert all(part in text for part in ('"estimatedDistance": 3,', '"plannedYaw": 0.1,', '"planToken": ""'))
     assert (answer.is_error, '"new"' in text) == (False, False)
-
-
-SAVE = HERE | {"expectedRevision": 1}
 
 
 @pytest.mark.parametrize(

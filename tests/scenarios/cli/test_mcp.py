@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -118,7 +117,7 @@ def test_an_attached_game_is_written_only_when_asked(spheresim, monkeypatch, fla
 @pytest.mark.parametrize("attach", [[], ["--attach"]])
 def test_it_ends_with_stdin_and_warns_of_a_game_that_is_not_up(spheresim, monkeypatch, tmp_path, attach):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO()))
-    status, out, err = spheresim("mcp", *attach, "--runtime-dir", Path(tmp_path, "run"))
+    status, out, err = spheresim("mcp", *attach, "--runtime-dir", tmp_path / "run")
     assert (status, out, "no running game" in err) == (0, "", bool(attach))
 
 
