@@ -1,11 +1,9 @@
 """What came of a run, as text, JSON and JUnit XML."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from xml.etree import ElementTree
 
-_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+from scenarios.junit import Case, as_xml
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +52,4 @@ def as_json(results: Sequence[Result]) -> dict[str, object]:
 
 
 def as_junit(results: Sequence[Result]) -> str:
-    failures = sum(not result.passed for result in results)
-    seconds = sum(result.seconds for result in results)
-    root = ElementTree.Element("testsuites")
-    totals = {"tests": str(len(results)), "failures": str(failures), "errors": "0", "time": f"{seconds:.3f}"}
-    suite = ElementTree.SubElement(root, "testsuite", totals, name="spheresim")
-    for result in results:
-        case = ElementTree.SubElement(suite, "testcase", classname="scenarios", name=result.name)
-        case.set("time", str(result.seconds))
-        if failure := result.failure:
-            message = f"{failure.subject}: expected {failure.expected}, got {failure.actual}"
-            ElementTree.SubElement(case, "failure", message=message).text = str(failure)
-    ElementTree.indent(root)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + _NOT_XML.sub("\ufffd", ElementTree.tostring(root, "unicode"))
+    return as_xml([Case("scenarios", each.name, each.seconds, each.failure, str(each.failure)) for each in results])
