@@ -97,6 +97,25 @@ def test_a_mistake_in_an_incident_is_named(old, new, message):
         changed(old, new).without_cause()
 
 
+def test_the_cause_is_taken_out_of_a_copy():
+    source = changed('"set_up[0]": null', '"symptom[keep=player]": null, "symptom[1].keep": other, world.seed: 5')
+    variant = source.without_cause().file
+    assert ([step.keep for step in variant.symptom], variant.world.seed) == (["other", None], 5)
+    assert len(source.document.data["symptom"]) == 3
+
+
+def test_a_proof_cannot_lean_on_the_files_own_repair():
+    with at_trouble(changed("proof:\n", "proof:\n  - inspect: built-by-the-repair\n")) as game:
+        assert "unknown object" in game.control.truth().incident.unmet
+
+
+def test_steps_list_and_stop_faults():
+    text = "steps:\n- fault: disable-writes\n- faults:\n  expect: {'[0].fired': 1}\n- disarm: disable-writes\n- save"
+    assert runner.run(Source.of_text(text), socket=False).failure is None
+    with pytest.raises(BadInput, match="no 'freeze' fault"):
+        runner.run(Source.of_text("steps: [disarm: freeze]"), socket=False)
+
+
 def test_a_set_up_that_does_not_hold_is_not_served():
     with pytest.raises(BadInput, match="set-up does not hold"):
         at_trouble(changed("set_up:\n", "set_up:\n  - inspect: 99\n"))

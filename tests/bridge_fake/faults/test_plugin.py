@@ -165,6 +165,7 @@ def test_a_walk_is_cut_short(line):
     assert line.player.move((0, 6)).succeeded
 
 
+@pytest.mark.no_cover
 def test_without_the_watchdog_a_stuck_mecha_pushes_on(start_game):
     world = Source.of_text("world: {techs: all, terrain: flat, buildings: [{item: storage-tank, at: [6, 0]}]}")
     watched, unwatched = start_game(world), start_game(world)
@@ -173,6 +174,7 @@ def test_without_the_watchdog_a_stuck_mecha_pushes_on(start_game):
     assert (kinds, fired(unwatched)) == (["position_stalled", "bounded_timeout"], [1])
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize(
     ("text", "words"),
     [("stall-flight", "not sailing"), ("stall-flight stage=sail", "no nearer"), ("fail-action", "did not carry out")],
@@ -196,3 +198,31 @@ def test_the_player_makes_the_selection_hash_stale(start_game):
     before = game.player.routine.call(m.GET_PROGRESSION_STATE).selection_state_hash
     game.control.fault("player-researches", tech="electromagnetism")
     assert game.player.routine.call(m.GET_PROGRESSION_STATE).selection_state_hash != before
+
+
+def test_a_cut_journal_is_refused_until_it_is_restored(start_game):
+    game = start_game(Source.of_text("world: {player: {inventory: {iron-ore: 1}}}"))
+    game.player.craft("iron-ingot", 1)
+    game.player.save()
+    game.control.restart()
+    game.control.fault("lose-journal", entries=1)
+    with refused("SESSION_NOT_OWNED"):
+        game.player.resume()
+    game.control.crash(stay_down=True)
+    game.control.disarm("lose-journal")
+    game.control.launch()
+    assert game.player.resume().succeeded
+
+
+@pytest.mark.parametrize(("kind", "cause"), [("expire-ticket", "no resume ticket"), ("full-store", "no world")])
+def test_a_fresh_menu_has_nothing_to_strike(game, kind, cause):
+    with pytest.raises(ControlRefused, match=cause):
+        game.control.fault(kind)
+
+
+def test_a_crash_can_wait_for_the_end_of_the_second_build(line):
+    line.control.fault("crash-at", point="build-finished", nth=2)
+    line.player.build("tesla-tower")
+    with refused("ACTION_NOT_FOUND"):
+        line.player.build(DEPOT)
+    assert not state(line).game_loaded

@@ -12,7 +12,7 @@ world:
   techs: all
   terrain: flat
   buildings:
-    - {name: home, item: interstellar-logistics-station, at: [20, 0], vessels: 1, energy: full,
+    - {name: home, item: interstellar-logistics-station, at: [20, 0], vessels: 1,
        slots: [{item: titanium-ingot, remote: demand}]}
   planets:
     - id: 102

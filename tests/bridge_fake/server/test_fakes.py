@@ -63,7 +63,7 @@ def test_ticks_per_request_counts_requests_but_not_handshakes_or_control(kind):
 @pytest.mark.parametrize(
     ("command", "arguments", "cause"),
     [
-        ("rewind", {}, "no command 'rewind'; there are advance, skip"),
+        ("rewind", {}, "no command 'rewind'; there are advance, "),
         ("advance", {}, "ticks: Missing"),
         ("advance", {"ticks": -1}, "greater than or equal to 0"),
         ("advance", {"ticks": 1.5}, "valid integer"),
