@@ -185,3 +185,9 @@ def build(**members):
 )
 def test_requests_that_are_not_sent(asked, problem):
     assert request_problem(asked) == problem
+
+
+def test_a_null_where_the_contract_has_none_confirms_nothing(site):
+    request, plan = holds(site, lambda: site.plan(BELT, **free((2, 5), (9, 5))))
+    plan.item_budget = [None]
+    assert unconfirmed(None, request, plan) == "details"

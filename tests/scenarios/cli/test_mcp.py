@@ -25,6 +25,7 @@ from tests.bridge_fake.mcp.host import COMMAND, hosting
 TOKEN = "0123456789abcdef" * 4
 
 
+@pytest.mark.no_cover
 def test_the_sdks_client_plays_first_line(tmp_path):
     with hosting([*COMMAND, "--ticks-per-request", 0, "--runtime-dir", tmp_path / "run"]) as host:
         client, control = Client(host), ControlClient.discover(runtime_dir=tmp_path / "run")
