@@ -22,6 +22,7 @@ from conformance.contract.python import built_in
 _METHODS = "BridgeMethods"
 _BUILD_OUTPUT = {"bin", "obj"}
 _CLASSES = {"class_declaration", "record_declaration", "struct_declaration"}
+_SCOPES = {"namespace_declaration", "file_scoped_namespace_declaration", "declaration_list"}
 _SCALARS = {
     name: kind
     for kind, names in {
@@ -101,7 +102,7 @@ class _Reader:
                 raise BadContract(f"{file}:{child.start_point.row + 1}: #if leaves the contract open; remove it")
             elif child.type in _CLASSES and has_modifier(child, "public"):
                 self._declare(child, file)
-            elif child.type not in ("namespace_declaration", "declaration_list"):
+            elif child.type not in _SCOPES:
                 continue
             self.gather(child, file)
 

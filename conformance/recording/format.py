@@ -57,6 +57,8 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.reordered = False
+        """Whether a tool has sorted the keys, as the header shows, so that their order is no longer evidence."""
         self.cut_off: int | None = None
         """The number of a last line that was left out because it is unfinished, once reading has come to it."""
 
@@ -99,12 +101,15 @@ class Recording:
             return False
         if line.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             raise self.fault(number, "the file is UTF-16; save it as UTF-8")
+        expected = f'a recording starts with a line of its own, {{"format":"{FORMAT}",...}}'
         try:
             header = msgspec.json.decode(line, type=Header)
-        except (ValueError, RecursionError):
-            header = None
-        if header is None or header.format != FORMAT:
-            raise self.fault(number, f'a recording starts with a line of its own, {{"format":"{FORMAT}",...}}')
+        except (ValueError, RecursionError) as error:
+            cause = "its lines end in CR alone" if b"\r" in line.strip() else error
+            raise self.fault(number, f"{expected}, but here: {cause}") from None
+        if header.format != FORMAT:
+            raise self.fault(number, expected)
+        self.reordered = list(msgspec.json.decode(line))[:2] != ["format", "version"]
         if header.version != VERSION:
             raise self.fault(number, f"this is format {header.version}, and only {VERSION} is known; upgrade spheresim")
         return True

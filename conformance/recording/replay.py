@@ -1,11 +1,12 @@
 """Holds a recording's replies to a contract, and its outcomes to those of a fake that is sent the same requests."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from bridge_fake.client import BridgeUnavailable, Client, ControlClient
+from bridge_fake.client import BridgeFailure, BridgeUnavailable, Client, ControlClient
 from bridge_fake.protocol import codec
 from conformance.contract import Validator
 from conformance.recording.format import Record, Recording, member
@@ -32,6 +33,8 @@ MAX_WAIT_TICKS = 24 * 216_000
 
 _TICKS_PER_SECOND = 60
 _SAME_START_TICKS = 216_000
+_LOADS = ("commit_new_game", "commit_resume_owned_game", "commit_reload_flight_checkpoint")
+_LONGEST_LOAD_FRAMES = 600
 _LONGEST_PAUSE_SECONDS = 30 * 24 * 3600
 
 
@@ -50,11 +53,12 @@ def is_handshake(record: Record) -> bool:
     return bool(member(record.request, "messageType") == "handshake")
 
 
-def contract_findings(validator: Validator, line: int, record: Record) -> Iterator[Finding]:
+def contract_findings(validator: Validator, line: int, record: Record, *, ordered: bool) -> Iterator[Finding]:
     if record.reply is not None:
         reply = record.reply.encode() if isinstance(record.reply, str) else record.reply
         for problem in validator.reply(None if is_handshake(record) else record.method or "", reply):
-            yield Finding(line, record.tick, record.method, "contract", str(problem))
+            if ordered or problem.kind != "misplaced":
+                yield Finding(line, record.tick, record.method, "contract", str(problem))
 
 
 class Replay:
@@ -69,6 +73,8 @@ class Replay:
         self._offset: int | None = None
         """The fake's tick less the recorded one, for the present session."""
         self._seconds = 0.0
+        self._load: str | None = None
+        """The recorded action that is loading a world."""
         self.sent = self.skipped = 0
 
     def play(self, line: int, record: Record) -> Iterator[Finding]:
@@ -83,6 +89,7 @@ class Replay:
             self._mapping.learn(result, None)
             return
         tick = self._tick_of(record)
+        comparable = self._follow_load(record, tick)
         self._wait_for(line, record, tick)
         self.sent += 1
         try:
@@ -91,7 +98,9 @@ class Replay:
             raw = None
         reply = None if raw is None else json.loads(raw)
         self._mapping.learn(result, member(reply, "result"))
-        for text in _differences(record.reply, reply):
+        if record.method in _LOADS and member(reply, "success") and isinstance(member(result, "actionId"), str):
+            self._load = member(result, "actionId")
+        for text in _differences(record.reply, reply) if comparable else ():
             yield Finding(line, tick, record.method, "difference", text)
 
     def _body(self, record: Record) -> bytes:
@@ -107,7 +116,33 @@ class Replay:
     def _follow_launch(self, instance: object) -> None:
         if instance and self._instance and instance != self._instance:
             self._control.restart()
+            self._load = None
         self._instance = instance or self._instance
+
+    def _follow_load(self, record: Record, tick: int | None) -> bool:
+        """Loading has no ticks to go by, so the fake loads when the recording shows that the game had.
+
+        Returns whether the record can be compared, which a poll in the middle of a load cannot.
+        """
+        if self._load is None:
+            return True
+        result = member(record.reply, "result")
+        is_poll = record.method == "get_action_result" and member(result, "actionId") == self._load
+        if is_poll and member(result, "terminal"):
+            poll, self._load = self._mapping.apply({"actionId": self._load}), None
+            with suppress(BridgeFailure):  # The recorded poll is about to meet the same answer.
+                self._run_until(lambda: self._client.call_raw("get_action_result", poll)["terminal"])
+        elif tick is not None:
+            self._run_until(lambda: self._control.status().game_tick is not None)
+        elif is_poll or record.method == "get_session_state":
+            return False
+        return True
+
+    def _run_until(self, done: Callable[[], bool]) -> None:
+        for _ in range(_LONGEST_LOAD_FRAMES):
+            if done():
+                break
+            self._control.advance(1)
 
     def _tick_of(self, record: Record) -> int | None:
         """A commit has no tick of its own, but a later poll says when its action began."""

@@ -16,7 +16,7 @@ _FRAGMENT = 12
 _NEEDLESS_ESCAPE = re.compile(r"\\\\|\\u00(2d|5f|3\d|[46][1-9a-f]|[57][\da])", re.IGNORECASE)
 _MEMBER = re.compile(r'((?:token|cursor)"\s*:\s*")((?:[^"\\]|\\.)+)', re.IGNORECASE)
 _BROKEN_MEMBER = re.compile(r"""((?:token|cursor)[\\"']*\s*[:=][\s\\"']*)(?!null\b)([^\s\\"',{}<]+)""", re.IGNORECASE)
-_LOOKALIKE = re.compile(r'"(?=[\w-]*[a-z])(?=[\w-]*[A-Z])([\w-]{43})\\?"(?!\s*:)', re.ASCII)
+_LOOKALIKE = re.compile(r'"([\w-]{43})\\?"(?!\s*:)', re.ASCII)
 _RUN = re.compile(rf"sha256:[0-9a-f]{{64}}|[\w-]{{{_FRAGMENT},}}", re.ASCII)
 _LONG_RUN = re.compile(r"(?<![\w-])[\w-]{37,}", re.ASCII)  # Longer than a UUID.
 _TOKEN_LENGTH = 32
@@ -44,7 +44,8 @@ class Secrets:
             text = _NEEDLESS_ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], text)
         text = (_MEMBER if is_json else _BROKEN_MEMBER).sub(self._hide_member, text)
         for token in _LOOKALIKE.findall(text):
-            self.learn(token)
+            if not (token.islower() or token.isupper()):  # Unlike any word of the protocol.
+                self.learn(token)
         if exposed := {run for run in set(_RUN.findall(text)) if self._holds_a_fragment(run)}:
             text = _RUN.sub(lambda found: stand_in(found[0]) if found[0] in exposed else found[0], text)
         return text if is_json else _LONG_RUN.sub(lambda found: stand_in(found[0]), text)

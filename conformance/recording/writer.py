@@ -1,6 +1,7 @@
 """Writes a recording. Frames keep their own text, so the order of members and the digits of numbers are evidence."""
 
 import sqlite3
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from time import monotonic
@@ -16,7 +17,7 @@ from conformance.recording.tokens import Secrets
 
 _TICKS = ("gameTick", "capturedAtGameTick")
 _HAD_NULS = "\N{SYMBOL FOR NULL}"
-_ON_ONE_LINE = str.maketrans("\r\n", "  ")
+_OBJECTS = msgspec.json.Decoder(dict[str, Any])
 
 
 class Writer:
@@ -38,7 +39,7 @@ class Writer:
 
     def add(self, connection: int, sent_at: float, request: bytes, reply: bytes | None) -> None:
         """`sent_at` is a reading of the monotonic clock."""
-        stored_request, asked = self._frame(request)
+        stored_request, asked = self._frame(request, _is_readable(request))
         stored_reply, answered = (None, None) if reply is None else self._frame(reply)
         method = member(asked, "method")
         entry = Entry[object](
@@ -66,18 +67,24 @@ class Writer:
         self._file.flush()
         return line
 
-    def _frame(self, body: bytes) -> tuple[msgspec.Raw | str, dict[str, Any] | None]:
+    def _frame(self, body: bytes, readable: bool = True) -> tuple[msgspec.Raw | str, dict[str, Any] | None]:
         """What is stored for a frame, and that again as parsed JSON if it is an object."""
-        try:
-            if parse(body) is not None:
-                text = self.secrets.hide(body.decode().translate(_ON_ONE_LINE), is_json=True)
-                return msgspec.Raw(text), msgspec.json.decode(text)
-        except (MalformedFrame, msgspec.DecodeError):
-            pass
+        with suppress(ValueError, RecursionError):
+            if readable and _OBJECTS.decode(body) is not None:
+                text = self.secrets.hide(body.decode().replace("\r", " ").replace("\n", " "), is_json=True)
+                return msgspec.Raw(text), _OBJECTS.decode(text)
         text = body.decode(errors="backslashreplace")
         if "\0" in text:  # As in UTF-16, where they would keep a token from being seen.
             text = _HAD_NULS + text.replace("\0", "")
         return self.secrets.hide(text, is_json=False), None
+
+
+def _is_readable(request: bytes) -> bool:
+    """Whether the Plugin would parse it. That bounds its depth, which a replay has to walk."""
+    try:
+        return parse(request) is not None
+    except MalformedFrame:
+        return False
 
 
 def _tick(request: object, reply: object) -> int | None:

@@ -50,12 +50,15 @@ def replay(
             player = Replay(recording, game.client, game.control)
         advance = stack.enter_context(output.progress("Replaying", None))
         for line, record in recording:
-            findings = [*contract_findings(validator, line, record), *(player.play(line, record) if player else ())]
+            findings = list(contract_findings(validator, line, record, ordered=not recording.reordered))
+            findings += player.play(line, record) if player else ()
             counts.update(["record", *(finding.kind for finding in findings)])
             kept += findings[: _FINDINGS_KEPT - len(kept)]
             advance(1)
 
     console, total = output.console(json), counts["contract"] + counts["difference"]
+    if recording.reordered:
+        console.print(f"{file}: a tool has reordered the keys, so the order of members is not checked")
     for finding in kept[:_FINDINGS_SHOWN]:
         when = "" if finding.tick is None else f" at tick {finding.tick}"
         console.print(f"{file}:{finding.line}: {finding.method or 'no method'}{when}: {finding.text}")
