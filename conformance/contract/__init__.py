@@ -33,7 +33,7 @@ def load(source: str | os.PathLike[str] = BUILT_IN) -> Contract:
         return built_in()
     path = Path(source)
     try:
-        if path.is_dir() or path.suffix == ".cs":
+        if path.is_dir() or path.suffix.lower() == ".cs":
             return _from_csharp(path)
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadContract(f"an export is at most {MAX_FILE_BYTES >> 20} MiB")

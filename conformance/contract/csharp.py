@@ -63,7 +63,7 @@ class _Class:
 
 def read_csharp(path: Path) -> Contract:
     """The public classes in a file, or anywhere under a folder."""
-    files = sorted(path.rglob("*.cs")) if path.is_dir() else [path]
+    files = sorted(path.rglob("*.[cC][sS]")) if path.is_dir() else [path]
     reader, parser = _Reader(), Parser(Language(tree_sitter_c_sharp.language()))
     for file in files:
         if _BUILD_OUTPUT.isdisjoint(file.relative_to(path).parts):

@@ -12,6 +12,7 @@ namespace Orchard.Wire;
 public static class Fruits { public const string Pear = "pear", Best = Pear; }
 public static class Limits { public const int Crates = 1_000; public static readonly int Twice = 2 * Crates; }
 public enum Ripeness { Green, Ripe }
+/// <summary>果树 🌳</summary>
 public class Tree { }
 public class Page<T> { public List<T> Rows { get; set; } = new(); public Page<T>? Next { get; set; } }
 """

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from bridge_fake.extend import amends, new_method
-from bridge_fake.protocol import codec, methods, types
-from conformance.contract import Validator, load
+from bridge_fake.protocol import methods, types
 from scenarios.game import Game
 
 MANUAL = Path(__file__).parents[3] / "docs" / "contracts.md"
@@ -43,13 +42,17 @@ def test_the_manuals_change_is_an_addition(spheresim):
 
 @pytest.mark.usefixtures("walk_through")
 @pytest.mark.parametrize(
-    ("contract", "modules", "kinds"),
-    [("contracts", ["proposal.py"], []), ("contracts", [], ["missing"]), ("built-in", ["proposal.py"], ["extra"])],
+    ("options", "status", "message"),
+    [
+        (["--contract", "contracts", "--with", "proposal.py"], 0, "passed, 0 failed"),
+        (["--contract", "contracts"], 1, "networkCount is missing"),
+        (["--with", "proposal.py"], 1, "networkCount is extra"),
+    ],
 )
-def test_the_manuals_module_and_contract_pass_only_together(start_game, contract, modules, kinds):
-    result = start_game("iron-line", modules=modules).client.call_raw("get_power_summary")
-    reply = codec.encode_result("id", None, result)
-    assert [problem.kind for problem in Validator(load(contract)).reply("get_power_summary", reply)] == kinds
+def test_the_manuals_module_and_contract_conform_only_together(spheresim, options, status, message):
+    ended, out, _ = spheresim("conform", "reads.power.totals", "--in-process", *options)
+    assert ended == status
+    assert message in out
 
 
 @pytest.mark.usefixtures("walk_through")
