@@ -14,7 +14,6 @@ import msgspec
 from bridge_fake.client import Channel, Link, Transport
 from bridge_fake.client.pipe import Pipe
 from bridge_fake.protocol import codec, methods
-from bridge_fake.protocol.types import ListAssemblersRequest
 from conformance.expect import Json, Skipped
 
 MOST_OPEN_SNAPSHOTS = 2
@@ -124,14 +123,14 @@ class ReadOnly:
 class OwnGameOnly:
     """Writes only at a menu with nothing to lose, or in the game that the suite started there.
 
-    It looks again before each write, since the player can load a save at any moment.
+    It looks again before each write or listing, since the player can load a save at any moment.
     """
 
     def __init__(self) -> None:
         self._save_name: str | None = None
 
     def admit(self, body: bytes, channel: Channel) -> None:
-        if _is_a_read(body):
+        if _is_a_read(body) and not _may_open_a_snapshot(body):
             return
         state = _result(_leniently(channel.exchange(_ASK_FOR_THE_STATE)))
         if not state:
@@ -167,12 +166,13 @@ def _is_plainly_harmless(data: bytes) -> bool:
 
 
 def _may_open_a_snapshot(body: bytes) -> bool:
-    frame = codec.read_request(body) if method_of(body) in LISTINGS else None
+    name = method_of(body) or ""
+    frame = codec.read_request(body) if name in LISTINGS else None
     try:
-        paging = frame.payload(ListAssemblersRequest) if frame else None  # It has only what all listings have.
+        request = frame.payload(methods.BY_NAME[name].request) if frame else None
     except codec.MalformedFrame:
         return False
-    return paging is not None and codec.is_blank(paging.cursor)
+    return request is not None and codec.is_blank(request.cursor)
 
 
 def _result(reply: Json) -> Json:

@@ -5,7 +5,7 @@ Nothing here needs control, or a world that stands still.
 
 from collections import Counter
 from dataclasses import dataclass
-from math import atan2, ceil, cos, hypot, radians, sin
+from math import atan2, ceil, cos, dist, hypot, radians, sin
 from typing import Any
 
 from conformance.expect import Json, holds
@@ -86,11 +86,24 @@ def capsule(probe: Probe) -> Json:
     return harvest(probe, found[0])
 
 
-def gather(probe: Probe, item: int, count: int) -> Json:
-    """Mines the nearest vein by hand."""
-    veins = nodes(probe, kind="vein", product_item_id=item)
+@shared
+def _veins(probe: Probe) -> list[Json]:
+    """Listed once, since each listing holds one of the Plugin's 16 snapshots for a minute."""
+    return nodes(probe, kind="vein")
+
+
+def nearest_vein(probe: Probe, item: int) -> Json:
+    """As it is now."""
+    here = probe.player()["position"].values()
+    veins = [vein for vein in _veins(probe) if vein["yields"][0]["itemId"] == item]
     holds(f"veins of item {item}", veins, "at least one", None)
-    return harvest(probe, veins[0], count)
+    nearest = min(veins, key=lambda vein: dist(here, vein["position"].values()))
+    return probe.call("inspect_resource_node", kind="vein", node_id=nearest["nodeId"])
+
+
+def gather(probe: Probe, item: int, count: int) -> Json:
+    """Mines by hand."""
+    return harvest(probe, nearest_vein(probe, item), count)
 
 
 def keep_fuelled(probe: Probe) -> None:

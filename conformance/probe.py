@@ -21,6 +21,7 @@ PATIENCE = 36_000
 """How many ticks a wait lasts at most."""
 _SHORTEST_PAUSE = 6
 _ATTEMPTS = 4
+_EARLIER = ", in a step that an earlier check shares"
 
 _Found = TypeVar("_Found")
 
@@ -56,7 +57,9 @@ def shared(make: Callable[["Probe"], _Found]) -> Callable[["Probe"], _Found]:
             try:
                 known[make] = make(probe)
             except Mismatch as failure:
-                known[make] = failure
+                subject = failure.subject.removesuffix(_EARLIER) + _EARLIER
+                known[make] = Mismatch(subject, failure.expected, failure.actual)
+                raise
         if isinstance(known[make], Mismatch):
             raise known[make]
         return known[make]  # type: ignore[no-any-return]
@@ -100,7 +103,7 @@ class Probe:
             return tap.exchange(body)
 
     def frame(self, name: str, /, *, envelope: str | Auto | None = Auto.AUTO, **members: Any) -> bytes:
-        """A request. `envelope` is its session id. That, and the payload's session and planet, default to the current."""
+        """A request. `envelope` is its session id. Sessions and planets default to the current ones."""
         method, payload = methods.BY_NAME[name], _camel(members)
         for member, source, nothing in (("session_id", "sessionId", ""), ("planet_id", "localPlanetId", 0)):
             if member in method.request.model_fields and member not in members:

@@ -10,12 +10,13 @@ from time import perf_counter
 from bridge_fake.client import BridgeFailure
 from conformance import play
 from conformance.check import Check, Need, all_checks
-from conformance.contract import Contract, Validator, load
+from conformance.contract import Contract, load
 from conformance.expect import Mismatch, Skipped
 from conformance.guard import UnsafeToWrite
 from conformance.probe import Probe
 from conformance.tap import Exercised, Witness
 from conformance.target import Target
+from conformance.words import WordValidator
 
 _LONGEST_TEXT = 1500
 
@@ -71,7 +72,7 @@ class Runner:
     def __init__(self, target: Target, contract: Contract | None = None, known_failures: Iterable[str] = ()) -> None:
         self.exercised = Exercised()
         self._target, self._known = target, list(known_failures)
-        self._validator = Validator(contract or load("built-in"))
+        self._validator = WordValidator(contract or load())
 
     def run(self, check: Check) -> Outcome:
         """Raises UnsafeToWrite if the game has become one that the suite must leave alone."""

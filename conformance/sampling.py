@@ -49,11 +49,10 @@ class Listing:
         """The same one, for as long as its cursor lasts."""
         kept: Json | None = probe.stage.shared.get(self)
         cursor = kept and kept["nextCursor"]
-        if not (cursor and verdict(probe.send(self.method, cursor=cursor, **self.request)) == "ok"):
+        if not kept or (cursor and verdict(probe.send(self.method, cursor=cursor, **self.request)) != "ok"):
             if probe.plays:
                 self.provide(probe)
             kept = probe.stage.shared[self] = self.page(probe)
-        assert kept
         return kept
 
     def cursor(self, probe: Probe) -> str:

@@ -46,7 +46,7 @@ _BAD: dict[str, tuple[str, Change]] = {
     "wrong-token": ("a wrong token", _payload("authToken", lambda _: "A" * 43)),
     "empty-token": ("an empty token", _payload("authToken", lambda _: "")),
     "null-token": ("a null token", _payload("authToken", lambda _: None)),
-    "short-token": ("only the start of the token", _payload("authToken", lambda text: text[:8])),
+    "short-token": ("all but the end of the token", _payload("authToken", lambda text: text[:-1])),
     "long-token": ("more than the token", _payload("authToken", lambda text: f"{text}A")),
     "token-in-other-case": ("the token in another case", _payload("authToken", str.swapcase)),
     "blank-client-name": ("a blank client name", _payload("clientName", lambda _: " ")),

@@ -1,0 +1,15 @@
+def heard_by(game):
+    """A list that grows by each call that reaches one of the fake's handlers, with its result."""
+    heard = []
+
+    def listen(call, proceed):
+        heard.append(entry := {"method": call.method, "result": None})
+        entry["result"] = proceed()
+        return entry["result"]
+
+    game.fake.supervisor.host.seams.dispatch.hooks.append(listen)
+    return heard
+
+
+def methods_in(heard):
+    return {entry["method"] for entry in heard}
