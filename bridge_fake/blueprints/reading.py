@@ -6,7 +6,7 @@ from functools import lru_cache
 from bridge_fake.core.refusal import invalid
 from bridge_fake.protocol.vocabulary import BlueprintObjectRole as Role
 from bridge_fake.protocol.vocabulary import BlueprintReadRejection as Reason
-from simgame.blueprint.body import NEWEST_VERSION, read_body
+from simgame.blueprint.body import NEWEST_VERSION, read_body, read_head
 from simgame.blueprint.codec import PREFIX, Envelope
 from simgame.blueprint.types import NO_OBJECT, BadBlueprint, Blueprint, Body, Fault, Marker, Record
 from simgame.catalog import BUILDINGS, ITEMS, RECIPES
@@ -50,7 +50,9 @@ def read_blueprint(code: str | None) -> Blueprint:
     require(code is not None and len(code.encode(errors="replace")) <= MAX_CODE_BYTES, Reason.INPUT_LIMIT)
     try:
         envelope = Envelope.split(code or "")
-        body = read_body(_unpack(envelope))
+        data = _unpack(envelope)
+        _check_head(*read_head(data))
+        body = read_body(data)
         _check_body(body)
         require(envelope.checksum_holds(), Reason.NATIVE_HEADER_OR_SIGNATURE_INVALID)
         header = envelope.header()
@@ -80,12 +82,15 @@ def _near(values: Iterable[float]) -> bool:
     return all(abs(value) <= _MAX_OFFSET for value in values)
 
 
-def _check_body(body: Body) -> None:
+def _check_head(body: Body, object_count: int) -> None:
     require(_near(body.cursor_offset) and len(body.areas) <= _MAX_AREAS, Reason.FIELD_OUT_OF_BOUNDS)
     _within(_SIZES, *body.drag_box)
     _within(range(len(body.areas)), body.cursor_area, body.primary_area)
     _check_areas(body)
-    require(1 <= len(body.records) <= MAX_OBJECTS, Reason.OBJECT_LIMIT)
+    require(1 <= object_count <= MAX_OBJECTS, Reason.OBJECT_LIMIT)
+
+
+def _check_body(body: Body) -> None:
     for index, record in enumerate(body.records):
         _check_record(record, index, body)
     require(body.patch_number == 1, Reason.PATCH_UNSUPPORTED)

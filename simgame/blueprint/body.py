@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from simgame.blueprint.types import Area, BadBlueprint, Body, Fault, Foundation, Marker, Offset, Patch, Record
 
 NEWEST_VERSION = 2
@@ -97,16 +99,18 @@ def _checked_count(count: int, what: str, most: int) -> int:
     return count
 
 
-def read_body(data: bytes, most_objects: int = MOST_OBJECTS) -> Body:
-    """Only the layout is checked here, not what the values mean."""
+def read_head(data: bytes) -> tuple[Body, int]:
+    """What comes before the objects, and how many it says there are."""
     reader = _Reader(data)
+    return _read_head(reader), reader.read("i")[0]
+
+
+def _read_head(reader: _Reader) -> Body:
     [version] = reader.read("i")
     if not 0 <= version <= NEWEST_VERSION:
         raise BadBlueprint(Fault.VERSION, f"the blueprint's data has version {version}; 0 to 2 are known")
     x, y, cursor_area, width, height, primary_area, area_count = reader.read(_START)
     areas = tuple(Area(*reader.read(_AREA)) for _ in range(_checked_count(area_count, "areas", MOST_AREAS)))
-    records = tuple(_read_record(reader) for _ in range(reader.count("i", "objects", most_objects)))
-    patch_number, has_foundation = reader.read("iB") if version == NEWEST_VERSION else (1, False)
     return Body(
         version=version,
         cursor_offset=(x, y),
@@ -114,6 +118,18 @@ def read_body(data: bytes, most_objects: int = MOST_OBJECTS) -> Body:
         drag_box=(width, height),
         primary_area=primary_area,
         areas=areas,
+        records=(),
+    )
+
+
+def read_body(data: bytes, most_objects: int = MOST_OBJECTS) -> Body:
+    """Only the layout is checked here, not what the values mean."""
+    reader = _Reader(data)
+    head = _read_head(reader)
+    records = tuple(_read_record(reader) for _ in range(reader.count("i", "objects", most_objects)))
+    patch_number, has_foundation = reader.read("iB") if head.version == NEWEST_VERSION else (1, False)
+    return replace(
+        head,
         records=records,
         patch_number=patch_number,
         foundation=_read_foundation(reader) if has_foundation else None,

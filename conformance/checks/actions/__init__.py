@@ -1,0 +1,1 @@
+"""What the mecha does by hand."""

@@ -1,0 +1,1 @@
+"""Building, configuring, dismantling and upgrading."""

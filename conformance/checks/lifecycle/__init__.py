@@ -1,0 +1,1 @@
+"""Ways into a world, out of it and between its planets."""

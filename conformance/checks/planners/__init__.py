@@ -1,0 +1,1 @@
+"""Overseer, Foundry, Governor and blueprints."""

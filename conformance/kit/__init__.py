@@ -1,0 +1,1 @@
+"""What the checks of actions, lifecycle and planners share."""
