@@ -188,11 +188,10 @@ def _stations(probe: Probe, member: str, domain: str, fields: Callable[[Json], F
         _agrees(entity["logisticsStation"], member, domain, *fields(entity["logisticsStation"]))
 
 
-def _hash(name: str, body: Callable[..., None], *arguments: object, in_a_new_game: bool = True) -> None:
+def _hash(name: str, body: Callable[..., None], *arguments: object) -> None:
     """Once for whatever world there is, and once for one that has most things in it."""
     rule = f"The {name} hash follows from the members of its reply."
-    if in_a_new_game:
-        check(f"hashes.{name}", rule, Need.WORLD, *arguments)(body)
+    check(f"hashes.{name}", rule, Need.WORLD, *arguments)(body)
     check(f"hashes.{name}.varied", rule, Need.CONTROL, *arguments, world=VARIED, reuse=True)(body)
 
 
