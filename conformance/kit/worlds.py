@@ -29,7 +29,7 @@ world:
 """
 """Every kind of building that an action can change, and no power, so that nothing changes by itself."""
 GEARS, IDLE, STUDY, STATION, FULL_DEPOT, FAR_DEPOT, FAR_ASSEMBLER, FAR_STATION = range(1, 9)
-FED_DEPOT, FAR_EMPTY_DEPOT, WEST_DEPOT, EAST_DEPOT, STATION_BELT = range(9, 14)
+FED_DEPOT, FAR_EMPTY_DEPOT, WEST_DEPOT, EAST_DEPOT = range(9, 13)
 
 LADEN = """
 world:

@@ -61,8 +61,10 @@ answers(
 @check("harvest.ends-with-the-vein", "A vein that runs out completes the harvest, short of its count.", world=LAST_ORE)
 def _(probe: Probe) -> None:
     request = _three_ore(probe)
+    vein = probe.call("inspect_resource_node", kind="vein", node_id=request["node_id"])
+    members(vein, resource_type="Iron", proto_id=1, remaining_amount=2, miner_count=0)
     late = prepare(probe, "prepare_harvest", **request)
-    close_to("estimatedDistance", late["estimatedDistance"], ground.veins(probe, IRON_ORE)[0]["distanceFromPlayer"])
+    close_to("estimatedDistance", late["estimatedDistance"], vein["distanceFromPlayer"])
     result = do(probe, "prepare_harvest", **request)
     members(result, before_target_amount=2, after_target_amount=0)
     deltas_are(result, {IRON_ORE: 2})

@@ -10,6 +10,7 @@ from conformance.kit.tables import CHANGED, INVALID, OK, answers, case
 from conformance.kit.worlds import BARE, WORKS
 from conformance.probe import Probe
 
+LAKESIDE = "world: {lakes: [{at: [20, 0]}]}"
 WALK = Act("move", "move", lambda probe: {"target": ground.nearby(probe, north=4.5), "arrival_tolerance": 1})
 
 
@@ -103,3 +104,13 @@ def _(probe: Probe) -> None:
     members(probe.call("get_action_result", action_id=action_id), succeeded=True)
     probe.age(61)
     probe.refused("get_action_result", "ACTION_NOT_FOUND/F", action_id=action_id)
+
+
+@check("move.shore-risk", "A sample is at risk where the water is deep, and the preview if any is.", world=LAKESIDE)
+def _(probe: Probe) -> None:
+    preview = prepare(probe, "prepare_move", target=ground.nearby(probe, 20))["surfacePreview"]
+    risks = [each["shoreRisk"] for each in preview["samples"]]
+    deep = [each["groundBelowWaterMetres"] > 0.4 or each["groundAltitudeMetres"] < -0.8 for each in preview["samples"]]
+    equal("the risks", risks, ["detected" if each else "not_detected" for each in deep])
+    equal("the ends", (risks[0], risks[-1]), ("not_detected", "detected"))
+    members(preview, state="observed", shore_risk="detected", shore_risk_sample_count=sum(deep), unknown_sample_count=0)

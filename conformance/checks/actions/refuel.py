@@ -20,6 +20,7 @@ REFUEL = Act("refuel", "refuel", _all_the_rods, instant=True, revisions=1)
 def _(it: Played) -> None:
     count = it.request["count"]
     budget_is(it.plan, (FUEL_ROD, count, "player-to-mecha-fuel"))
+    members(it.plan, estimated_distance=0, target_object_id=None)
     deltas_are(it.result, {FUEL_ROD: -count})
     members(it.result, target_item_id=FUEL_ROD, requested_count=count, target_object_id=None)
     equal("the chamber's gain", it.result["afterTargetAmount"] - it.result["beforeTargetAmount"], count)

@@ -1,8 +1,20 @@
-from conformance.check import check
+from conformance import play
+from conformance.check import Need, check
 from conformance.expect import equal, members
 from conformance.kit.acts import Act, Played
-from conformance.kit.ids import ABSENT, COPPER, ELECTROMAGNETISM, IRON, MATRIX_TECH, MECHA_CORE, MISSION
-from conformance.kit.requests import STALE, budget_is, do, prepare, refuse, refuse_commit
+from conformance.kit.ids import (
+    ABSENT,
+    COPPER,
+    ELECTROMAGNETISM,
+    IRON,
+    IRON_ORE,
+    LAB,
+    MATRIX_TECH,
+    MECHA_CORE,
+    MISSION,
+    SMELTER,
+)
+from conformance.kit.requests import STALE, budget_is, do, prepare, refuse, refuse_commit, rows
 from conformance.kit.tables import CHANGED, INVALID, answers, case
 from conformance.probe import Probe
 
@@ -23,6 +35,8 @@ def _(it: Played) -> None:
 @CHOICE.rule("queues", "Completion means queued, and the result's target item is the technology.")
 def _(it: Played) -> None:
     members(it.after.research, tech_queue=[MECHA_CORE], current_tech_id=MECHA_CORE, current_hash_remaining=3600)
+    needs = rows(it.after.research["currentRequirements"], "itemId", "requiredItemCount", "remainingItemCount")
+    equal("currentRequirements", needs, [(IRON, 20, 20), (COPPER, 20, 20)])
     members(it.result, target_item_id=MECHA_CORE, research_queue_readback=None, requested_count=None)
 
 
@@ -66,3 +80,10 @@ def _(probe: Probe) -> None:
     plan = prepare(probe, SELECT, tech_id=MECHA_CORE)
     do(probe, SELECT, tech_id=ELECTROMAGNETISM)
     refuse_commit(probe, plan, CHANGED)
+
+
+@check("research.unlocks", "The catalog shows ore and a researched building as unlocked, and a lab not.", Need.WRITES)
+def _(probe: Probe) -> None:
+    play.researched(probe)
+    unlocked = dict(rows(probe.call("get_recipe_catalog")["items"], "itemId", "unlocked"))
+    equal("ore, a smelter and a lab", [unlocked[item] for item in (IRON_ORE, SMELTER, LAB)], [True, True, False])

@@ -6,7 +6,7 @@ from conformance.check import check
 from conformance.expect import Json, equal, members
 from conformance.kit.acts import Act, Played
 from conformance.kit.ids import COAL, DRONE, IRON, VESSEL
-from conformance.kit.requests import STALE, budget_is, deltas_are, do, refuse
+from conformance.kit.requests import STALE, budget_is, deltas_are, do, prepare, refuse
 from conformance.kit.tables import CHANGED, INVALID, NO_ENTITY, TOO_FAR, answers, case
 from conformance.kit.worlds import FAR_STATION, FULL_DEPOT, STATION, WORKS
 from conformance.probe import Probe
@@ -59,8 +59,10 @@ def _(it: Played) -> None:
 
 @check("fleet.withdrawal", "Idle drones can be taken back.", world=WORKS)
 def _(probe: Probe) -> None:
-    deltas_are(do(probe, FLEET, **_three_drones(probe) | {"direction": OUT}), {DRONE: 3})
-    members(_station(probe), idle_drone_count=2)
+    plan = prepare(probe, FLEET, **_three_drones(probe) | {"direction": OUT})
+    members(plan, source_object_id=STATION, destination_object_id=None)
+    deltas_are(probe.success(probe.commit(plan)["actionId"]), {DRONE: 3})
+    members(_station(probe), idle_drone_count=2, is_interstellar=False, is_collector=False, entity_id=STATION)
 
 
 answers(

@@ -1,10 +1,25 @@
 """Single buildings and miners."""
 
-from conformance.check import check
+from conformance.check import Need, check
 from conformance.expect import Json, equal, holds, members
 from conformance.kit import ground, lot
 from conformance.kit.acts import Played
-from conformance.kit.ids import ABSENT, IRON_ORE, LAB, MINER, OIL, OIL_EXTRACTOR, SMELTER, TOWER, TURBINE
+from conformance.kit.ids import (
+    ABSENT,
+    ASSEMBLER,
+    BELT,
+    COLLIDER,
+    DEPOT,
+    IRON_ORE,
+    LAB,
+    MINER,
+    OIL,
+    OIL_EXTRACTOR,
+    SMELTER,
+    SORTER,
+    TOWER,
+    TURBINE,
+)
 from conformance.kit.requests import (
     STALE,
     budget_is,
@@ -138,3 +153,10 @@ answers(
     case("an oil extractor on ore", "INVALID_RESOURCE_TARGET/T"),
     world=WORKS,
 )
+
+
+@check("build.catalog-power", "The build catalog gives the game's working power, in joules a tick.", Need.WORLD)
+def _(probe: Probe) -> None:
+    power = dict(rows(probe.call("get_build_catalog")["buildings"], "itemId", "workEnergyPerTick"))
+    expected = {BELT: 0, SORTER: 300, DEPOT: 0, MINER: 7000, SMELTER: 6000, ASSEMBLER: 4500, COLLIDER: 200_000}
+    equal("workEnergyPerTick", {item: power[item] or 0 for item in expected}, expected)

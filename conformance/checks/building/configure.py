@@ -1,4 +1,4 @@
-from conformance.check import check
+from conformance.check import Need, check
 from conformance.expect import Json, equal, members
 from conformance.kit import lot
 from conformance.kit.acts import Act, Played
@@ -151,3 +151,12 @@ def _(probe: Probe) -> None:
         members(depot["storageConfiguration"], mode=mode, grid_filter_item_ids=filters)
         equal("the stock", counts(depot["buffers"]), {STONE: 1})
         refuse(probe, CONFIGURE, f"{INVALID} storage_configuration_unchanged", **operation)
+
+
+@check("configure.shows-in-assembler-reads", "Both assembler reads show the new recipe, and agree.", Need.WRITES)
+def _(probe: Probe) -> None:
+    smelter = lot.RECIPE_CHOICE(probe).request["entity_id"]
+    inspected = probe.call("inspect_assembler", entity_id=smelter)
+    members(inspected, recipe_id=IRON_RECIPE)
+    listed = probe.call("list_assemblers", limit=100)["assemblers"]
+    equal("its row in the list", [each for each in listed if each["entityId"] == smelter], [inspected])

@@ -7,7 +7,7 @@ from conformance.expect import Json, equal, holds, members
 from conformance.kit import ground, lot
 from conformance.kit.acts import Played
 from conformance.kit.ids import ABSENT, BELT, BLUE_MATRIX, IRON, IRON_ORE, SORTER
-from conformance.kit.requests import STALE, budget_is, close_to, deltas_are, do, prepare, rows
+from conformance.kit.requests import STALE, budget_is, close_to, deltas_are, do, entities, prepare, rows
 from conformance.kit.tables import CHANGED, INVALID, OK, answers, case
 from conformance.kit.worlds import EAST_DEPOT, WEST_DEPOT, WORKS
 from conformance.probe import Probe
@@ -23,6 +23,8 @@ def _(it: Played) -> None:
     members(it.plan, source_object_id=it.request["source_object_id"], planned_belt_path=None)
     members(it.plan, destination_object_id=it.request["destination_object_id"])
     members(it.plan["plannedInserterAttachment"], mode="exact_slots", input_offset=0, output_offset=0)
+    pick = it.plan["plannedInserterAttachment"]["sourcePosition"]
+    close_to("the pick end's distance from the planned position", ground.metres(pick, it.plan["plannedPosition"]), 0)
     budget_is(it.plan, (SORTER, 1, "construction-consumption"))
 
 
@@ -202,4 +204,31 @@ answers(
     ),
     case("no route", _token("route_preview_request_required"), belt_path_mode="native_bounded_route_preview"),
     world=WORKS,
+)
+
+
+_MINED = """
+world:
+  techs: all
+  player: {inventory: {conveyor-belt-mk-i: 20}}
+  veins: [{name: ore, item: %s, at: [-14, 0]}]
+  buildings: [{name: miner, item: mining-machine, mines: ore}]
+  belts: [{from: miner, to: [0, 4]}]
+"""
+
+
+def _join(probe: Probe) -> Json:
+    """From the tail of a miner's belt to the head of a new one."""
+    tail = entities(probe)[-1]
+    start, end = (ground.offset(tail["position"], east) for east in (6.3, 10))
+    head = do(probe, "prepare_build", building_item_id=BELT, preferred_position=start, path_end=end)["targetObjectIds"][
+        0
+    ]
+    return {"building_item_id": BELT, "source_object_id": tail["objectId"], "destination_object_id": head}
+
+
+_NO_JOIN = f"{BAD_SITE} belt_destination_cover_unsupported"
+answers("belt", "prepare_build", _join, case("a join that an iron miner feeds", _NO_JOIN), world=_MINED % "iron-ore")
+answers(
+    "belt", "prepare_build", _join, case("a join that an idle titanium miner feeds", OK), world=_MINED % "titanium-ore"
 )

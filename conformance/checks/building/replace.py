@@ -102,7 +102,7 @@ def _(it: Played) -> None:
 def _(it: Played) -> None:
     readback = it.result["upgradeReadback"]
     members(readback, source_object_id=GEARS, source_item_id=ASSEMBLER, target_item_id=FAST_ASSEMBLER)
-    members(readback, recipe_id=GEAR_RECIPE, native_timing_policy="assembler_progress_reset")
+    members(readback, recipe_id=GEAR_RECIPE, filter_item_id=0, native_timing_policy="assembler_progress_reset")
     machine = it.after.objects[readback["resultObjectId"]]
     members(machine, item_id=FAST_ASSEMBLER, recipe_id=GEAR_RECIPE, position=it.before.objects[GEARS]["position"])
     equal("the buffers", counts(machine["buffers"]), counts(it.before.objects[GEARS]["buffers"]))

@@ -130,3 +130,14 @@ def _(probe: Probe) -> None:
     equal("the last capability", probe.session()["capabilities"][-1], "flight-checkpoint.reload")
     probe.success(probe.call(COMMIT, **_reload(probe))["actionId"])
     members(probe.session(), local_planet_id=HOME, owned_by_spherewright=True)
+
+
+@check("reload.retry", "A retry of the same route reuses its checkpoint; another route gets its own.", world=FUELLED)
+def _(probe: Probe) -> None:
+    ids = []
+    for _ in range(2):
+        ids.append(probe.outcome(_take_off(probe, SEA))["flightCheckpointId"])
+        probe.success(probe.call(COMMIT, **_reload(probe))["actionId"])
+    equal("the retry's checkpoint", ids[1], ids[0])
+    _take_off(probe, DRY)
+    differs("the other route's checkpoint", probe.session()["flightCheckpointId"], ids[0])

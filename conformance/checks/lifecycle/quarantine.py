@@ -19,8 +19,8 @@ def _lose_a_build(probe: Probe) -> str:
     return str(result["actionId"])
 
 
-def _commit(probe: Probe, plan: Json) -> Json:
-    return probe.call("commit_quarantine_reconciliation", plan_token=plan["planToken"], idempotency_key=probe.key())
+def _commit(probe: Probe, plan: Json, key: str) -> Json:
+    return probe.call("commit_quarantine_reconciliation", plan_token=plan["planToken"], idempotency_key=key)
 
 
 answers(
@@ -58,7 +58,11 @@ def _(probe: Probe) -> None:
     refuse(probe, RECONCILE, f"{QUARANTINED}/F", action_id=NOBODY)
     plan = prepare(probe, RECONCILE, action_id=action_id)
     members(plan, reconciles_action_id=action_id, proved_object_ids=built, commit_blockers=[])
-    members(_commit(probe, plan), action_id=action_id, action_kind="reconcile-quarantine", state="completed")
+    key = probe.key()
+    receipt = _commit(probe, plan, key)
+    members(receipt, action_id=action_id, action_kind="reconcile-quarantine", state="completed")
+    members(receipt, accepted=True, idempotency_key=key, idempotent_replay=False)
+    equal("the replay", _commit(probe, plan, key), receipt | {"idempotentReplay": True})
     members(probe.success(action_id), reconciled_from_outcome_unknown=True, target_object_ids=built)
     members(probe.session(), write_health="healthy", writes_allowed=True, restart_resume_available=False, revision=4)
     do(probe, "prepare_save")

@@ -112,6 +112,7 @@ def _(probe: Probe) -> None:
     )
     members(probe.session(), revision=3)
     result = probe.success(receipt["actionId"])
+    members(result, blueprint_objects=_progress(probe)["objects"])
     members(result, blueprint_build_phase="completed", blueprint_build_id=_progress(probe)["buildId"])
     deltas_are(result, dict.fromkeys(ONE_COPY, -1))
     _is_built_once(probe)
@@ -144,6 +145,7 @@ def _(probe: Probe) -> None:
     probe.control.crash()
     resume(probe)
     members(_progress(probe), blockers=["world_precedes_durable_construction_evidence"], fresh_world_reconciled=True)
+    refuse(probe, BUILD, f"{REFUSED} world_precedes_durable", **_same_build(probe, "resume_build_id"))
     (summary,) = probe.call("get_blueprint_builds")["builds"]
     members(summary, objects=[], state_hash="", site=None, fresh_world_reconciled=False)
     members(summary, blockers=["summary_only:read_exact_buildId_for_fresh_world_proof"])
@@ -163,3 +165,19 @@ def _(probe: Probe) -> None:
     members(_progress(probe), phase="cancelled", submitted_count=1, completed_count=1)
     do(probe, BUILD, **_same_build(probe, "resume_build_id"))
     _is_built_once(probe)
+
+
+@check(
+    "blueprint.build.record", "A build keeps the site that was assessed, and evidence for each object.", world=STUDIO
+)
+def _(probe: Probe) -> None:
+    request = _copy(probe)
+    site = probe.call("inspect_blueprint", blueprint_code=request["blueprint_code"], site=request["site"])["site"]
+    members(site, native_check_performed=True, native_check_passed=True, quarter_turns=0, blockers=[])
+    equal("connections", rows(site["connections"], "fromIndex", "toIndex"), [(1, 0), (0, 2)])
+    probe.commit(prepare(probe, BUILD, **request))
+    probe.wait(1)
+    progress = _progress(probe)
+    members(progress, site=site, blueprint_hash=site["blueprintHash"])
+    members(progress["objects"][1], submitted_at_game_tick=1, inventory_before=2, inventory_after=1, entity_id=None)
+    members(prepare(probe, CANCEL, **_same_build(probe, "build_id"))["blueprintBuild"], site=site)

@@ -126,6 +126,7 @@ def _(probe: Probe) -> None:
     exported = _exported(probe)
     read = probe.call(INSPECT, blueprint_code=exported["exportedBlueprintCode"])
     members(read, blueprint_hash=exported["blueprintHash"], objects=exported["objects"], areas=exported["areas"])
+    members(read, primary_area_index=exported["primaryAreaIndex"], cursor_target_area=exported["cursorTargetArea"])
     members(read, exported_blueprint_code=None, site=None)
 
 

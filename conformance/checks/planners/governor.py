@@ -86,6 +86,8 @@ def _(probe: Probe) -> None:
     equal("the first blocker", plan["blockers"][0], NO_BASELINE)
     equal("supply", rows(plan["supply"], "itemId", "targetChainDemandPerMinute"), [(IRON_ORE, 120), (IRON, 120)])
     members(plan["fullTargetScale"], machine_count=2)
+    (planet,) = probe.call("get_overseer_production", item_ids=[IRON])["planets"]
+    members(plan, target_chain_findings=planet["production"][0]["findings"])
 
 
 def _ask(probe: Probe, after: int = 0, **more: object) -> Json:
@@ -168,3 +170,13 @@ def _(probe: Probe) -> None:
     resume(probe)
     sample = _ask(probe, **lock)["throughputValidation"]
     members(sample, observed_contiguous_game_ticks=0, reset_reason="protected_resume_observation_reset")
+
+
+@check("governor.shares-overseers-view", "Its window, power and logistics are Overseer's of that tick.", world=LINE)
+def _(probe: Probe) -> None:
+    plan, bundle = _ask(probe), probe.call("get_overseer_diagnostic_bundle", item_ids=[IRON])
+    (planet,) = bundle["planets"]
+    members(plan, current_window=bundle["window"], power=planet["power"], logistics=planet["logistics"])
+    equal("the networks", plan["power"]["networks"], probe.call("get_power_summary")["networks"])
+    scale = probe.call("get_foundry_plan", target_item_id=IRON, target_rate_per_minute=120)
+    members(plan, full_target_scale=scale)
