@@ -153,7 +153,7 @@ def test_an_advanced_miner_is_a_miner_with_a_collectors_station(plant):
         ({"idle_drones": 1}, {"state_hash", "fleet_state_hash"}),
         ({"charge_limit": 100_000}, {"state_hash", "configuration_state_hash"}),
     ],
-    ids=str,
+    ids=["energy", "fleet", "charge limit"],
 )
 def test_each_station_hash_covers_its_own_part_and_the_entitys_none(plant, state, changed):
     station = plant.station([])
