@@ -10,12 +10,13 @@ import zlib
 import msgspec
 
 from simgame.clock import Clock
-from simgame.factory.entity import Entity
+from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory, Registers
 from simgame.factory.lane import Lane
 from simgame.factory.parts import part_type
 from simgame.mecha.mecha import Mecha
 from simgame.mecha.research import Research
+from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
 from simgame.state import Record, from_record, to_record
 from simgame.world import World
@@ -31,10 +32,19 @@ class UnreadableSave(ValueError):
     pass
 
 
+class _EntityRecord(msgspec.Struct, forbid_unknown_fields=True):
+    """Entities are most of a save, so they go to and from JSON directly, and not by way of a `Record`."""
+
+    id: int
+    placement: Placement
+    links: dict[int, Link]
+    component_id: int
+
+
 class FactorySnapshot(msgspec.Struct):
     planet: Record
     registers: Record
-    objects: list[tuple[Record, Record | None]]
+    objects: list[tuple[_EntityRecord, Record | None]]
     """Each entity with its part; a prebuild has none."""
     lanes: list[Record]
 
@@ -95,7 +105,10 @@ def _snapshot_factory(factory: Factory) -> FactorySnapshot:
     return FactorySnapshot(
         to_record(factory.planet),
         to_record(factory.registers),
-        [(to_record(entity), to_record(entity.part) if entity.part else None) for entity in objects],
+        [
+            (_EntityRecord(it.id, it.placement, it.links.copy(), it.component_id), it.part and to_record(it.part))
+            for it in objects
+        ],
         [to_record(lane) for lane in factory.belts.lanes()],
     )
 
@@ -103,7 +116,7 @@ def _snapshot_factory(factory: Factory) -> FactorySnapshot:
 def _restore_factory(state: FactorySnapshot, clock: Clock, research: Research) -> Factory:
     objects = []
     for record, part in state.objects:
-        entity = from_record(Entity, record)
+        entity = Entity(record.id, record.placement, record.links.copy(), record.component_id)
         entity.part = None if part is None else from_record(part_type(entity.placement.item_id), part)
         objects.append(entity)
     planet, registers = from_record(Planet, state.planet), from_record(Registers, state.registers)
