@@ -98,4 +98,4 @@ def test_what_is_always_loaded_leaves_the_fake_unloaded(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert module in loaded
-    assert {"simgame", "bridge_fake", "pydantic", "ruamel"}.isdisjoint(loaded)
+    assert {"simgame", "bridge_fake", "pydantic", "yaml"}.isdisjoint(loaded)

@@ -2,10 +2,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
 from bridge_fake.protocol import limits, methods, types, vocabulary
 from bridge_fake.protocol.errors import ErrorCode
+from scenarios.files.document import parse
 from tests.bridge_fake.protocol import schema
 
 REFERENCE = Path(__file__).parents[4] / "shared" / "reference"
@@ -17,7 +17,7 @@ VOCABULARIES = [
 
 @cache
 def load(name):
-    return YAML(typ="safe").load(REFERENCE / name)
+    return parse((REFERENCE / name).read_bytes(), name).data
 
 
 @cache

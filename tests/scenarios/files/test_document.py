@@ -33,6 +33,22 @@ def test_scalars_follow_yaml_1_2():
     assert parse("[no, on, 010, 0o10, 1:30, 2026-10-15]").data == ["no", "on", 10, 8, "1:30", "2026-10-15"]
 
 
+def test_numbers_and_nothings_are_read_only_where_they_are_bare():
+    text = "[1e3, -.inf, 25_000, 0x1f, -0b11, ~, TRUE, '1', !!str 2, ! 3, !!float 4, 1..5]"
+    assert parse(text).data == [1000.0, float("-inf"), 25_000, 31, -3, None, True, "1", "2", "3", 4.0, "1..5"]
+
+
+def test_json_may_write_one_character_as_two_escapes():
+    assert parse(r'{"a":"\ud83d\ude80 \\ud83d\\ude80"}').data == {"a": "\U0001f680 \\ud83d\\ude80"}
+
+
+def test_an_alias_is_a_copy_with_the_lines_of_what_it_stands_for():
+    parsed = parse("&key a: &list\n  - 1\nb: *list\nc: {*key : 2}")
+    assert parsed.data == {"a": [1], "b": [1], "c": {"a": 2}}
+    assert parsed.data["a"] is not parsed.data["b"]
+    assert (parsed.line(("b",)), parsed.line(("b", 0))) == (3, 2)
+
+
 def test_own_keys_win_over_merged_ones_and_earlier_merges_over_later():
     parsed = parse("a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {x: 3, <<: [*a, *b]}")
     assert parsed.data["c"] == {"x": 3, "y": 1, "z": 2}
@@ -64,7 +80,7 @@ def test_a_value_that_is_left_out_has_the_line_of_what_would_hold_it():
         pytest.param("[" * 40 + "]" * 40, "nested more than 32", id="deep"),
         pytest.param("- " * 5000, "nested more than 32", id="deeper than the stack"),
         pytest.param(BOMB, "more than 200,000 values", id="alias bomb"),
-        pytest.param("#" * 1_000_001, "larger than the limit of 1,000,000 bytes", id="large"),
+        pytest.param("#" * 16_000_001, "larger than the limit of 16,000,000 bytes", id="large"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(content, message):

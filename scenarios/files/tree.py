@@ -1,0 +1,147 @@
+"""A parser's events as dicts, lists and scalars, and as nothing else: no tag can make it run code.
+
+libyaml does the parsing. Its own reading of scalars is YAML 1.1's, in which `no` is false, so that part is done here.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from scenarios.errors import BadInput, Where
+
+MAX_DEPTH = 32
+MAX_VALUES = 2_000_000
+MAX_ALIASED_VALUES = 200_000
+"""An alias counts as everything that it stands for."""
+
+_TAG = "tag:yaml.org,2002:"
+_TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
+_PLAIN = re.compile(
+    r"(?P<int>[-+]?(?:[0-9][0-9_]*|0b[01_]+|0o[0-7_]+|0x[0-9a-fA-F_]+))"
+    r"|(?P<float>[-+]?(?:(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]+)?|\.(?:inf|Inf|INF))"
+    r"|\.(?:nan|NaN|NAN))"
+    r"|(?P<bool>true|True|TRUE|false|False|FALSE)"
+    r"|(?P<null>~|null|Null|NULL|)"
+)
+_SCALARS: dict[str, Callable[[str], object]] = {
+    "str": str,
+    "timestamp": str,
+    "int": lambda text: int(text.replace("_", ""), 0 if text.lstrip("+-")[1:2].isalpha() else 10),
+    "float": lambda text: float(text.replace("." if text[-1].isalpha() else "_", "")),
+    "bool": lambda text: {"true": True, "false": False}[text.lower()],
+    "null": lambda _: None,
+}
+
+
+@dataclass(slots=True)
+class Tree:
+    origin: str
+    next_event: Callable[[], Any]
+    lines: dict[Where, int]
+    anchors: dict[str, tuple[Where, object] | None] = field(default_factory=dict)
+    """None while the anchor's own value is being read."""
+    count: int = 0
+    aliased: int = 0
+
+    def root(self) -> object:
+        self.next_event()
+        if isinstance(self.next_event(), yaml.StreamEndEvent):
+            raise BadInput(f"{self.origin}:1: the file is empty; begin with 'world:' or 'steps:'")
+        first = self.next_event()
+        data = self._value(first, (), first)
+        self.next_event()
+        if not isinstance(after := self.next_event(), yaml.StreamEndEvent):
+            raise self._refusal(after, "not valid YAML: expected a single document, but found another")
+        return data
+
+    def _refusal(self, event: Any, cause: str) -> BadInput:
+        return BadInput(f"{self.origin}:{event.start_mark.line + 1}: {cause}")
+
+    def _value(self, event: Any, where: Where, start: Any) -> object:
+        self.count += 1
+        if self.count > MAX_VALUES:
+            raise self._refusal(start, f"the file has more than {MAX_VALUES:,} values")
+        if len(where) > MAX_DEPTH:
+            raise self._refusal(start, _TOO_DEEP)
+        if isinstance(event, yaml.AliasEvent):
+            value = self._copy(*self._anchored(event), where, start)
+            self.lines[where] = start.start_mark.line + 1
+            return value
+        self.lines[where] = start.start_mark.line + 1
+        if event.anchor:
+            self.anchors[event.anchor] = None
+        tag = "" if event.tag in (None, "!") else event.tag.removeprefix(_TAG)
+        if isinstance(event, yaml.ScalarEvent) and (not tag or tag in _SCALARS):
+            value = self._scalar(event, tag)
+        elif isinstance(event, yaml.MappingStartEvent) and tag in ("", "map"):
+            value = self._mapping(where)
+        elif isinstance(event, yaml.SequenceStartEvent) and tag in ("", "seq"):
+            value = self._sequence(where)
+        else:
+            raise self._refusal(event, f"the tag '{tag}' is not allowed: this file holds plain data only")
+        if event.anchor:
+            self.anchors[event.anchor] = where, value
+        return value
+
+    def _scalar(self, event: Any, tag: str) -> object:
+        if not tag and not event.style and not event.tag and (match := _PLAIN.fullmatch(event.value)):
+            tag = str(match.lastgroup)
+        try:
+            return _SCALARS[tag](event.value) if tag else event.value
+        except (ValueError, LookupError):
+            raise self._refusal(event, f"{event.value!r:.60} is not a usable {tag}") from None
+
+    def _sequence(self, where: Where) -> list[object]:
+        values: list[object] = []
+        while not isinstance(event := self.next_event(), yaml.SequenceEndEvent):
+            values.append(self._value(event, (*where, len(values)), event))
+        return values
+
+    def _mapping(self, where: Where) -> dict[str, object]:
+        merged: dict[str, object] = {}
+        own: dict[str, object] = {}
+        while not isinstance(key := self.next_event(), yaml.MappingEndEvent):
+            if (name := self._key(key, where)) in own:
+                raise self._refusal(key, f"{name!r} is given twice; the first is on line {self.lines[*where, name]}")
+            value = self._value(self.next_event(), (*where, name), key)
+            if name != "<<" or getattr(key, "style", None):
+                own[name] = value
+                continue
+            for base in value if isinstance(value, list) else [value]:
+                if not isinstance(base, dict):
+                    raise self._refusal(key, "'<<' merges mappings only")
+                merged = base | merged
+        return merged | own if merged else own
+
+    def _key(self, event: Any, where: Where) -> str:
+        if isinstance(event, yaml.ScalarEvent):
+            if event.anchor:
+                self.anchors[event.anchor] = where, event.value
+            return str(event.value)
+        if isinstance(event, yaml.AliasEvent) and isinstance(name := self._anchored(event)[1], str | int | float):
+            return str(name)
+        raise self._refusal(event, "a key must be a word or a number")
+
+    def _anchored(self, alias: Any) -> tuple[Where, object]:
+        if alias.anchor not in self.anchors:
+            raise self._refusal(alias, f"not valid YAML: found undefined alias {alias.anchor!r}")
+        if not (found := self.anchors[alias.anchor]):
+            raise self._refusal(alias, _TOO_DEEP)
+        return found
+
+    def _copy(self, source: Where, value: object, where: Where, start: Any) -> object:
+        self.aliased += 1
+        if self.aliased > MAX_ALIASED_VALUES:
+            raise self._refusal(start, f"the file's aliases stand for more than {MAX_ALIASED_VALUES:,} values")
+        if len(where) > MAX_DEPTH:
+            raise self._refusal(start, _TOO_DEEP)
+        if source in self.lines:
+            self.lines[where] = self.lines[source]
+        if isinstance(value, dict):
+            return {key: self._copy((*source, key), each, (*where, key), start) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self._copy((*source, index), each, (*where, index), start) for index, each in enumerate(value)]
+        return value
