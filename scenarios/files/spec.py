@@ -12,6 +12,7 @@ from pydantic import (
     GetJsonSchemaHandler,
     PlainValidator,
     TypeAdapter,
+    WithJsonSchema,
     model_validator,
 )
 from pydantic.json_schema import JsonSchemaValue
@@ -124,7 +125,11 @@ Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_bool)
 Count = Annotated[int, Field(ge=1, le=2_000_000_000), BeforeValidator(_not_bool)]
 Natural = Annotated[int, Field(ge=0, le=2_000_000_000), BeforeValidator(_not_bool)]
 PlanetId = Annotated[Whole, AfterValidator(_has_ground)]
-Name = Annotated[str, Field(min_length=1, max_length=100, coerce_numbers_to_str=True)]
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=100, coerce_numbers_to_str=True),
+    WithJsonSchema({"type": ["string", "integer"], "minLength": 1, "maxLength": 100}),
+]
 
 MAX_TICKS = 21_600_000
 """A hundred game hours."""
@@ -132,11 +137,16 @@ Ticks = Annotated[int, Field(ge=0, le=MAX_TICKS), BeforeValidator(_not_bool)]
 East = Annotated[int, Field(ge=-500, le=500), BeforeValidator(_not_bool)]
 North = Annotated[int, Field(ge=-250, le=250), BeforeValidator(_not_bool)]
 Cell = Annotated[tuple[East, North], BeforeValidator(_pair)]
+Spot = Annotated[
+    tuple[Annotated[Number, Field(ge=-500, le=500)], Annotated[Number, Field(ge=-250, le=250)]], BeforeValidator(_pair)
+]
+"""A position that may lie between cells."""
 
 ItemId = Annotated[int, PlainValidator(items.id, json_schema_input_type=Named)]
 RecipeId = Annotated[int, PlainValidator(recipes.id, json_schema_input_type=Named)]
 TechId = Annotated[int, PlainValidator(techs.id, json_schema_input_type=Named)]
 Amounts = Annotated[dict[ItemId, Count], _each_once(items)]
+TechAmounts = Annotated[dict[TechId, Annotated[Whole, Field(ge=1, lt=2**63)]], _each_once(techs)]
 RecipeAmounts = Annotated[dict[RecipeId, Count], _each_once(recipes)]
 
 BeltItemId = Annotated[ItemId, building_of(Kind.BELT, what="a belt")]

@@ -34,7 +34,9 @@ _MOST_BENDS_TRIED = 4
 
 End = Annotated[
     str | Cell,
-    PlainValidator(lambda end: end if isinstance(end, str) else as_cell(end), json_schema_input_type=Name | Cell),
+    PlainValidator(
+        lambda end: str(end) if type(end) in (str, int) else as_cell(end), json_schema_input_type=Name | int | Cell
+    ),
 ]
 _Place = Standing | Cover | Vec3
 

@@ -106,7 +106,7 @@ class BuildingSpec(StationKeys):
     def _set_up(self, entity: Entity, site: Site) -> None:
         part, building = entity.part, entity.placement.building
         if self.recipe:
-            _check_makes(self.item, self.recipe)
+            check_makes(self.item, self.recipe)
         if isinstance(part, Machine) and self.recipe:
             part.set_recipe(self.recipe)
         elif isinstance(part, Lab) and self.research:
@@ -133,7 +133,7 @@ class BuildingSpec(StationKeys):
             each.filter_id = item_id
 
 
-def _check_makes(item_id: int, recipe_id: int) -> None:
+def check_makes(item_id: int, recipe_id: int) -> None:
     kind = RECIPES[recipe_id].machine_type
     if BUILDINGS[item_id].recipe_type != kind:
         able = ", ".join(items.name(each.item_id) for each in BUILDINGS.values() if each.recipe_type == kind)

@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from scenarios.errors import BadInput
+from scenarios.errors import BadInput, Where
 from scenarios.files.names import items
 from scenarios.world.site import fill
 from simgame.catalog import MATRICES, POINTS_PER_ITEM, RECIPES, Building
@@ -45,37 +45,39 @@ def _machine(part: Machine, building: Building, amounts: dict[int, int]) -> None
 
 @stock.register
 def _tank(part: Tank, building: Building, amounts: dict[int, int]) -> None:
-    part.fluid_id, part.count = _only(building, amounts, dict.fromkeys(FLUIDS, building.slot_capacity))
+    part.fluid_id, part.count = only_kind(building, amounts, dict.fromkeys(FLUIDS, building.slot_capacity))
 
 
 @stock.register
 def _generator(part: burner.Burner, building: Building, amounts: dict[int, int]) -> None:
     limits = dict.fromkeys(burner.fuels(building.fuel_mask), burner.MOST_FUEL)
-    part.fuel_id, part.fuel_count = _only(building, amounts, limits)
+    part.fuel_id, part.fuel_count = only_kind(building, amounts, limits)
 
 
 @stock.register
 def _fractionator(part: fractionator.Fractionator, building: Building, amounts: dict[int, int]) -> None:
-    _, part.fluid_in = _only(building, amounts, {fractionator.FLUID: fractionator.MOST_CARGO})
+    _, part.fluid_in = only_kind(building, amounts, {fractionator.FLUID: fractionator.MOST_CARGO})
     part.cargo_in = part.fluid_in
 
 
 @stock.register
 def _coater(part: spray_coater.SprayCoater, building: Building, amounts: dict[int, int]) -> None:
     limits = {item_id: spray_coater.MOST_SPRAYS // each.sprays for item_id, each in PROLIFERATORS.items()}
-    part.proliferator_id, count = _only(building, amounts, limits)
+    part.proliferator_id, count = only_kind(building, amounts, limits)
     part.sprays = count * PROLIFERATORS[part.proliferator_id].sprays
 
 
-def _only(building: Building, amounts: dict[int, int], limits: dict[int, int]) -> tuple[int, int]:
+def only_kind(
+    building: Building, amounts: dict[int, int], limits: dict[int, int], key: Where = _KEY
+) -> tuple[int, int]:
     """The one kind of item that such a building can hold, and how many."""
     name = items.name(building.item_id)
     (item_id, count), *others = amounts.items()
     if others:
-        raise BadInput(f"{name} holds one kind of item at a time", _KEY)
+        raise BadInput(f"{name} holds one kind of item at a time", key)
     if item_id not in limits:
         choices = ", ".join(map(items.name, sorted(limits)))
-        raise BadInput(f"{name} does not take {items.name(item_id)}; choose from {choices}", _KEY)
+        raise BadInput(f"{name} does not take {items.name(item_id)}; choose from {choices}", key)
     if count > limits[item_id]:
-        raise BadInput(f"there is room for only {limits[item_id]:,} of {count:,} {items.name(item_id)}", _KEY)
+        raise BadInput(f"there is room for only {limits[item_id]:,} of {count:,} {items.name(item_id)}", key)
     return item_id, count

@@ -5,10 +5,11 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from scenarios.errors import BadInput, Where
-from scenarios.files.spec import Entries, Number, OneOrMore, PlanetId, Spec, TechId, Ticks, Whole
+from scenarios.files.spec import Entries, Number, OneOrMore, PlanetId, Spec, TechAmounts, TechId, Ticks, Whole
 from scenarios.world.belts import BeltSpec, load_cargo
 from scenarios.world.blueprints import BlueprintSpec
 from scenarios.world.buildings import BuildingSpec
+from scenarios.world.captured.spec import CapturedSpec
 from scenarios.world.fields import FieldSpec
 from scenarios.world.lakes import LakeSpec
 from scenarios.world.lines.bus import Bus
@@ -16,7 +17,7 @@ from scenarios.world.lines.spec import BusSpec, LineSpec
 from scenarios.world.player import PlayerSpec
 from scenarios.world.site import Site
 from scenarios.world.sorters import SorterSpec
-from scenarios.world.techs import Techs, set_research
+from scenarios.world.techs import Techs, set_hashes, set_research
 from scenarios.world.veins import VeinsSpec
 from simgame import star
 from simgame.mecha.research import QUEUE_LENGTH
@@ -54,7 +55,7 @@ class GroundSpec(Spec):
 
     @property
     def is_flat(self) -> bool:
-        return self.terrain == "flat" if self.terrain else not self.model_fields_set.isdisjoint(LISTS)
+        return self.terrain == "flat" if self.terrain else not self.model_fields_set.isdisjoint((*LISTS, "captured"))
 
     def planet(self, planet_id: int, seed: int) -> Planet:
         if not self.is_flat:
@@ -89,6 +90,9 @@ class WorldSpec(GroundSpec):
     seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] = 0
     techs: Techs = Field([])
     research: OneOrMore[TechId] = Field([], max_length=QUEUE_LENGTH, description="The queue")
+    tech_levels: TechAmounts = Field({}, description="Levels done of technologies that have more to come")
+    tech_hashes: TechAmounts = Field({}, description="Hashes uploaded towards the level in hand")
+    captured: CapturedSpec | None = Field(None, description="Objects with exact ids and poses, as capture writes them")
     player: PlayerSpec = Field(default_factory=PlayerSpec)
     planets: Entries[PlanetSpec] = Field([], description="Others than home")
     warm_up: Ticks = Field(0, description="Start this many ticks in")
@@ -103,10 +107,14 @@ def lay_out(spec: WorldSpec) -> Site:
         grounds[other.id] = ("planets", index), other
     grounds.setdefault(spec.player.planet, ((), GroundSpec()))
     world = World.new(spec.seed, [ground.planet(planet_id, spec.seed) for planet_id, (_, ground) in grounds.items()])
-    set_research(world.research, spec.techs, spec.research)
+    set_research(world.research, spec.techs, spec.research, spec.tech_levels)
+    set_hashes(world.research, spec.tech_hashes)
     site = Site(world)
     with site.at("player"):
         spec.player.lay(site)
+    if spec.captured:
+        with site.at("captured"):
+            spec.captured.lay(site)
     for site.planet_id, (where, ground) in grounds.items():
         with site.at(*where):
             ground.lay(site)

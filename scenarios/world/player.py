@@ -1,11 +1,14 @@
 """`player:` where the mecha stands and what it carries."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from scenarios.errors import BadInput
 from scenarios.files.names import items
-from scenarios.files.spec import Amounts, Cell, Number, PlanetId, Spec
+from scenarios.files.spec import Amounts, ItemId, Number, PlanetId, Spec, Spot
 from scenarios.world.site import Site, fill
+from simgame.clock import TICKS_PER_SECOND
 from simgame.mecha.core import is_fuel
 from simgame.planet import grid
 from simgame.planet.planet import HOME_ID
@@ -13,19 +16,25 @@ from simgame.planet.planet import HOME_ID
 
 class PlayerSpec(Spec):
     planet: PlanetId = HOME_ID
-    at: Cell = (0, 0)
+    at: Spot = (0, 0)
     inventory: Amounts = Field({})
     fuel: Amounts = Field({}, description="In the fuel chamber")
     energy: Number | None = Field(None, ge=0, description="Joules in the core. Default: full")
+    burning: tuple[ItemId, Annotated[Number, Field(ge=0, le=1e15)]] | None = Field(
+        None, description="The fuel in the reactor, and the joules left of it"
+    )
 
     def lay(self, site: Site) -> None:
         mecha = site.world.mecha
         mecha.interrupt()
         mecha.planet_id, mecha.position = self.planet, grid.position(*self.at)
         fill(mecha.package, self.inventory, "inventory")
-        for item_id in self.fuel:
-            if not is_fuel(item_id):
-                raise BadInput(f"{items.name(item_id)} is not a fuel", ("fuel",))
+        for key, item_ids in (("fuel", self.fuel), ("burning", self.burning[:1] if self.burning else ())):
+            for item_id in item_ids:
+                if not is_fuel(item_id):
+                    raise BadInput(f"{items.name(item_id)} is not a fuel", (key,))
+        if self.burning:
+            mecha.core.burning_id, mecha.core.unburnt = self.burning[0], round(self.burning[1] * TICKS_PER_SECOND)
         fill(mecha.core.chamber, self.fuel, "fuel")
         capacity = mecha.upgrades.core_energy_j
         if self.energy is not None and self.energy > capacity:

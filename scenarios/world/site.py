@@ -86,8 +86,7 @@ class Site:
 
     def erect(self, name: str | None, layout: Layout) -> Sequence[Entity]:
         factory = self.factory
-        if len(factory.entities) + len(layout.placements) > MAX_OBJECTS:
-            raise BadInput(f"the world has more than the limit of {MAX_OBJECTS:,} objects")
+        check_object_count(len(factory.entities) + len(layout.placements))
         entities = layout.erect(factory.build, factory.connect)
         self.name(name, entities)
         return entities
@@ -111,6 +110,11 @@ class Site:
         local = ((name, built) for name, built in self.objects.known.items() if built.planet_id == self.planet_id)
         name = next((f" {name!r}" for name, built in local if entity_id in built.ids), "")
         return f"the {items.name(placement.item_id)}{name} at {list(grid.cell(placement.position))}"
+
+
+def check_object_count(count: int) -> None:
+    if count > MAX_OBJECTS:
+        raise BadInput(f"the world has more than the limit of {MAX_OBJECTS:,} objects")
 
 
 def fill(inventory: Inventory, amounts: dict[int, int], key: str) -> None:

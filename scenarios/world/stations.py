@@ -24,6 +24,13 @@ class SlotSpec(Spec):
     remote: Logic = "none"
     count: Natural = 0
     max: Natural | None = Field(None, description="Default: as much as the slot can hold")
+    arrives: Natural = Field(0, description="A declared supply: items a minute from beyond the simulated planets")
+    leaves: Natural = Field(0, description="A declared demand, likewise")
+
+    def made(self, capacity: int) -> Slot:
+        local, remote = Role[self.local.upper()], Role[self.remote.upper()]
+        maximum = capacity if self.max is None else self.max
+        return Slot(self.item, maximum, local, remote, self.count, arrives=self.arrives, leaves=self.leaves)
 
 
 class StationKeys(Spec):
@@ -42,15 +49,13 @@ class StationKeys(Spec):
             if count > most:
                 raise BadInput(f"{items.name(building.item_id)} has room for {most} {key}, not {count}", (key,))
         for index, slot in enumerate(self.slots):
-            maximum = station.slot_capacity if slot.max is None else slot.max
-            if max(maximum, slot.count) > station.slot_capacity:
+            if max(slot.max or 0, slot.count) > station.slot_capacity:
                 raise BadInput(f"a slot holds at most {station.slot_capacity:,}", ("slots", index))
             if any(other.item_id == slot.item for other in station.slots):
                 raise BadInput(f"{items.name(slot.item)} already has a slot", ("slots", index))
             if slot.remote != "none" and not station.interstellar:
                 raise BadInput("only an interstellar station trades with other planets", ("slots", index, "remote"))
-            local, remote = Role[slot.local.upper()], Role[slot.remote.upper()]
-            station.slots[index] = Slot(slot.item, maximum, local, remote, slot.count)
+            station.slots[index] = slot.made(station.slot_capacity)
         station.idle_drones, station.idle_vessels = self.drones, self.vessels
         station.energy = building.energy_store_j
         if self.charge_mw:

@@ -27,9 +27,12 @@ def _lies_in_veins(item_id: int) -> int:
     return item_id
 
 
+OreId = Annotated[ItemId, AfterValidator(_lies_in_veins)]
+
+
 class VeinsSpec(Spec):
     name: Name | None = None
-    item: Annotated[ItemId, AfterValidator(_lies_in_veins)]
+    item: OreId
     at: Cell
     count: Annotated[Count, Field(le=MAX_IN_GROUP)] | None = Field(None, description="Default: 6, or 1 of oil")
     amount: Count = Field(USUAL_AMOUNT, description="In each vein")
@@ -41,7 +44,7 @@ class VeinsSpec(Spec):
 
 def add_veins(site: Site, item_id: int, centre: Vec3, count: int, amount: int) -> Built:
     planet = site.factory.planet
-    group = planet.veins[next(reversed(planet.veins))].group + 1 if planet.veins else 1
+    group = max((vein.group for vein in planet.veins.values()), default=0) + 1
     positions = vein_positions(centre, count)
     ids = [planet.add_vein(item_id, position, amount, group).id for position in positions]
     return Built(tuple(ids), tuple(positions), planet.id)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from simgame.clock import Actor, Phase
+from simgame.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND, Actor, Phase
 from simgame.factory.belt import Belt
 from simgame.factory.entity import Entity
 from simgame.factory.lane import Tap
@@ -36,6 +36,10 @@ class Slot:
     local_order: int = 0
     """What drones are to bring or, when negative, to fetch."""
     remote_order: int = 0
+    arrives: int = 0
+    """Items a minute from planets that are not simulated, while there is room."""
+    leaves: int = 0
+    """Items a minute for such planets, while there is stock."""
 
 
 class Dock:
@@ -51,6 +55,8 @@ class Dock:
         self.awaiting_room, self.awaiting_stock = Waiters(), Waiters()
         self.dispatcher: Actor | None = None
         """Set while any of its slots is on a route."""
+        if any(slot.arrives or slot.leaves for slot in slots):
+            factory.enrol(_Trade(self), Phase.STATION_INPUTS, (entity.id + 1) * _MOST_PORTS - 1)
         for port, link in entity.links.items():
             belt = factory.part(link.other_id)
             if isinstance(belt, Belt) and not link.is_output:
@@ -84,6 +90,31 @@ class Dock:
     def call_dispatcher(self) -> None:
         if self.dispatcher:
             self.clock.wake_on_beat(self.dispatcher, DISPATCH_TICKS)
+
+
+class _Trade(Actor):
+    """The declared supplies and demands, once a second. What cannot be traded in its second is not made up for."""
+
+    def __init__(self, dock: Dock) -> None:
+        self.dock = dock
+
+    def act(self, now: int) -> None:
+        dock = self.dock
+        for slot in dock.slots:
+            if not now % TICKS_PER_SECOND:
+                if (count := min(_due(slot.arrives, now), slot.maximum - slot.count)) > 0:
+                    dock.add(slot, count)
+                if count := min(_due(slot.leaves, now), slot.count):
+                    dock.remove(slot, count)
+            if (slot.arrives and slot.count < slot.maximum) or (slot.leaves and slot.count):
+                self.clock.wake_on_beat(self, TICKS_PER_SECOND)
+            elif slot.arrives or slot.leaves:
+                dock.awaiting_room[self] = dock.awaiting_stock[self] = None
+
+
+def _due(per_minute: int, now: int) -> int:
+    """In the second that ends now."""
+    return per_minute * now // TICKS_PER_MINUTE - per_minute * (now - TICKS_PER_SECOND) // TICKS_PER_MINUTE
 
 
 class _Intake(Actor):

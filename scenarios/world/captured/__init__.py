@@ -1,0 +1,1 @@
+"""`captured:` objects with their exact ids, poses, links and state. No placement rule applies to them."""

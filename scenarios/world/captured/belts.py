@@ -1,0 +1,83 @@
+"""A captured belt: a run of pieces of one grade, and what lies on it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pydantic import Field
+
+from scenarios.errors import BadInput
+from scenarios.files.spec import BELT_MK_I, BeltItemId, Entries, Name, Natural, Spec
+from scenarios.world.belts import CARGO_PER_BELT
+from scenarios.world.captured.links import Link
+from scenarios.world.captured.values import IdRange, Leg, Plug, Stacks
+from scenarios.world.site import Site, check_object_count
+from simgame.factory.belt import Belt
+from simgame.factory.lane import BELT_CELLS, CARGO_CELLS
+from simgame.inventory import share
+from simgame.planet import grid
+from simgame.planet.placement import Placement
+from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
+from simgame.planet.space import Vec3
+
+
+def along(start: tuple[float, ...], end: tuple[float, ...], fraction: float) -> Vec3:
+    """A point of a leg, whose ends are east, north and level."""
+    return grid.position(*(a + (b - a) * fraction for a, b in zip(start, end, strict=True)))
+
+
+class CapturedBeltSpec(Spec):
+    name: Name | None = Field(None, description="For all of its pieces")
+    ids: Entries[IdRange] = Field(min_length=1, description="Of its pieces, from start to end")
+    item: BeltItemId = BELT_MK_I
+    source: Plug | None = Field(None, alias="from", description="A building's port")
+    to: Plug | None = None
+    route: Entries[Leg] = Field(min_length=1, description="Each leg's pieces are evenly spaced up to its position")
+    cargo: Entries[Stacks] = Field([], description="From the end backwards")
+    queued: Natural = Field(0, description="How many stacks wait at the end. The rest are spread evenly")
+
+    def piece_ids(self) -> list[int]:
+        count = sum(abs(last - first) + 1 for first, last in self.ids)
+        check_object_count(count)
+        if count != (pieces := sum(leg[0] for leg in self.route)):
+            raise BadInput(f"there are {count:,} ids for the route's {pieces:,} pieces", ("ids",))
+        ways = ((first, last, 1 if first <= last else -1) for first, last in self.ids)
+        return [each for first, last, way in ways for each in range(first, last + way, way)]
+
+    def placements(self) -> Iterator[tuple[int, Placement]]:
+        ids, start = iter(self.piece_ids()), self.route[0][1:4]
+        if self.route[0][0] != 1:
+            raise BadInput("the first leg is the first piece alone", ("route", 0))
+        for leg in self.route:
+            for step in range(1, leg[0] + 1):
+                yield next(ids), Placement(self.item, along(start, leg[1:4], step / leg[0]), leg[4] % 360)
+            start = leg[1:4]
+
+    def links(self) -> Iterator[tuple[str, Link]]:
+        ids = self.piece_ids()
+        for behind, ahead in pairwise(ids):
+            yield "ids", (behind, OUTPUT_SLOT, ahead, INPUT_SLOT)
+        if self.source:
+            yield "from", (*self.source, ids[0], INPUT_SLOT)
+        if self.to:
+            yield "to", (ids[-1], OUTPUT_SLOT, *self.to)
+
+    def set_up(self, site: Site) -> None:
+        """Once the belts have been joined into paths."""
+        pieces = [site.factory.entities[each] for each in self.piece_ids()]
+        site.name(self.name, pieces)
+        first, room, count = pieces[0].part, len(pieces) * CARGO_PER_BELT, sum(run[1] for run in self.cargo)
+        assert isinstance(first, Belt)
+        if count > room:
+            raise BadInput(f"there is room for only {room:,} stacks on this belt", ("cargo",))
+        queued, end = min(self.queued, count), first.start + len(pieces) * BELT_CELLS - 1
+        fronts = [end - index * CARGO_CELLS for index in range(queued)]
+        rest, cells = count - queued, (room - queued) * CARGO_CELLS
+        fronts += [end - queued * CARGO_CELLS - index * cells // rest for index in range(rest)]
+        cargo = [
+            (item_id, each, share(inc, stacks, index + 1) - share(inc, stacks, index))
+            for item_id, stacks, each, inc in self.cargo
+            for index in range(stacks)
+        ]
+        lane = first.lane
+        loaded = sorted([*zip(lane.fronts, lane.cargo, strict=True), *zip(fronts, cargo, strict=True)])
+        lane.fronts[:], lane.cargo[:] = [front for front, _ in loaded], [stack for _, stack in loaded]

@@ -1,0 +1,26 @@
+"""Which links a factory can run with."""
+
+from simgame.catalog import Kind
+from simgame.planet.placement import Placement
+from simgame.planet.slots import BELT_INPUTS, BELT_SORTER_SLOTS, INPUT_SLOT, OUTPUT_SLOT, STACKED_ON, STACKED_UNDER
+from simgame.planet.space import length
+
+Link = tuple[int, int, int, int]
+"""The id and slot that items leave, and the id and slot at which they arrive."""
+
+
+def can_link(source: Placement, source_slot: int, target: Placement, target_slot: int) -> bool:
+    if (source_slot, target_slot) == (STACKED_UNDER, STACKED_ON):
+        return length(source.position) < length(target.position)
+    return _fits(source, source_slot, target, is_output=True) and _fits(target, target_slot, source, is_output=False)
+
+
+def _fits(own: Placement, slot: int, other: Placement, *, is_output: bool) -> bool:
+    kind, to_sorter = own.building.kind, other.building.kind is Kind.SORTER
+    if kind is Kind.SORTER:
+        return slot == (OUTPUT_SLOT if is_output else INPUT_SLOT)
+    if kind is Kind.BELT:
+        return slot in (BELT_SORTER_SLOTS if to_sorter else (OUTPUT_SLOT,) if is_output else BELT_INPUTS)
+    if to_sorter:
+        return slot < len(own.model.sorter_slots)
+    return other.building.kind is Kind.BELT and slot < len(own.model.belt_ports)

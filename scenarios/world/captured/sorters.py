@@ -1,0 +1,69 @@
+"""A captured sorter."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from scenarios.errors import BadInput
+from scenarios.files.spec import SORTER_MK_I, ItemId, Name, Natural, SorterItemId, Spec, Whole
+from scenarios.world.captured.links import Link
+from scenarios.world.captured.values import Lot, ObjectId, Plug, Pose
+from scenarios.world.site import Site
+from simgame.factory.sorter import Sorter, Stage
+from simgame.planet import grid
+from simgame.planet.placement import Placement
+from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
+
+MAX_OFFSET = 10
+_Offset = Annotated[Whole, Field(ge=-MAX_OFFSET, le=MAX_OFFSET)]
+
+
+class CapturedSorterSpec(Spec):
+    name: Name | None = None
+    id: ObjectId
+    item: SorterItemId = SORTER_MK_I
+    source: Plug | None = Field(None, alias="from")
+    to: Plug | None = None
+    filter: ItemId | None = None
+    span: Whole = Field(1, ge=1, le=3, description="In cells; it sets the rate")
+    at: Pose = Field(description="Where it picks")
+    end: Pose = Field(description="Where it drops")
+    offsets: tuple[_Offset, _Offset] = Field((0, 0), description="Of each end along its belt, in twentieths of a piece")
+    stage: Literal["picking", "sending", "inserting", "returning"] = "picking"
+    progress: Natural = 0
+    holds: Lot | None = None
+    picks: Natural = Field(1, ge=1, description="How many picks make up what it holds")
+
+    def placements(self) -> Iterator[tuple[int, Placement]]:
+        placement = Placement(
+            self.item,
+            grid.position(*self.at[:3]),
+            self.at[3] % 360,
+            end=grid.position(*self.end[:3]),
+            end_yaw=self.end[3] % 360,
+            span=self.span,
+            input_offset=self.offsets[0],
+            output_offset=self.offsets[1],
+            filter_id=self.filter or 0,
+        )
+        yield self.id, placement
+
+    def links(self) -> Iterator[tuple[str, Link]]:
+        if self.source:
+            yield "from", (*self.source, self.id, INPUT_SLOT)
+        if self.to:
+            yield "to", (self.id, OUTPUT_SLOT, *self.to)
+
+    def set_up(self, site: Site) -> None:
+        entity = site.factory.entities[self.id]
+        site.name(self.name, [entity])
+        sorter = entity.part
+        assert isinstance(sorter, Sorter)
+        if self.holds and self.stage == "returning":
+            raise BadInput("a sorter returns empty", ("holds",))
+        if self.holds or self.stage == "returning":  # With its load struck out, it starts afresh.
+            sorter.stage, sorter.time = Stage[self.stage.upper()], self.progress
+        if self.holds:
+            sorter.item_id, sorter.count, sorter.inc = self.holds
+            sorter.picks = min(self.picks, sorter.count)

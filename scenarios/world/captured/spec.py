@@ -1,0 +1,101 @@
+"""`captured:` as a whole. It is laid out first, so that the other words can refer to its objects by id."""
+
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from scenarios.built import Built
+from scenarios.errors import BadInput, Where
+from scenarios.files.names import items
+from scenarios.files.spec import Entries, ItemId, Name, Natural, Spec
+from scenarios.world.captured.belts import CapturedBeltSpec
+from scenarios.world.captured.buildings import CapturedBuildingSpec
+from scenarios.world.captured.links import Link, can_link
+from scenarios.world.captured.sorters import CapturedSorterSpec
+from scenarios.world.captured.values import LinkRow, VeinRow
+from scenarios.world.site import Site, check_object_count
+from scenarios.world.veins import OreId
+from simgame.factory.factory import Factory
+from simgame.planet import grid
+from simgame.planet.placement import Placement
+from simgame.planet.planet import WATER, Vein
+
+
+class CapturedVeinsSpec(Spec):
+    name: Name | None = None
+    group: Natural
+    item: OreId
+    veins: Entries[VeinRow] = Field(min_length=1)
+
+    def lay(self, site: Site) -> None:
+        known = site.factory.planet.veins
+        for index, (vein_id, amount, east, north, level) in enumerate(self.veins):
+            if vein_id in known:
+                raise BadInput(f"another vein already has the id {vein_id}", ("veins", index))
+            known[vein_id] = Vein(vein_id, self.item, grid.position(east, north, level), amount, self.group)
+        ids = tuple(row[0] for row in self.veins)
+        site.veins.add(self.name, Built(ids, tuple(known[each].position for each in ids)))
+
+
+class CapturedSpec(Spec):
+    notes: Entries[str] = Field([], description="What the protocol did not reveal, and what was made of it")
+    left_out: Entries[str] = Field([], description="What the game has, and this world has not")
+    water: ItemId = Field(WATER, description="What pumps yield")
+    veins: Entries[CapturedVeinsSpec] = Field([])
+    buildings: Entries[CapturedBuildingSpec] = Field([])
+    belts: Entries[CapturedBeltSpec] = Field([])
+    sorters: Entries[CapturedSorterSpec] = Field([])
+    links: Entries[LinkRow] = Field([], description="Those that no entry has a key for")
+
+    def lay(self, site: Site) -> None:
+        factory, planet = site.factory, site.factory.planet
+        planet.water_item_id = self.water
+        for index, group in enumerate(self.veins):
+            with site.at("veins", index):
+                group.lay(site)
+        planet.veins = dict(sorted(planet.veins.items()))
+        with factory.editing():
+            self._build(site)
+            for where, entry in self._entries():
+                with site.at(*where):
+                    for key, link in entry.links():
+                        _connect(factory, link, (key,))
+            for index, link in enumerate(self.links):
+                _connect(factory, link, ("links", index))
+            factory.belts.lay()
+            for where, entry in self._entries():
+                with site.at(*where):
+                    entry.set_up(site)
+
+    def _entries(self) -> Iterator[tuple[Where, CapturedBuildingSpec | CapturedBeltSpec | CapturedSorterSpec]]:
+        for key in ("buildings", "belts", "sorters"):
+            for index, entry in enumerate(getattr(self, key)):
+                yield (key, index), entry
+
+    def _build(self, site: Site) -> None:
+        """By ascending id, which is the best guess at the order in which the game runs them."""
+        placements: dict[int, Placement] = {}
+        for where, entry in self._entries():
+            with site.at(*where):
+                for entity_id, placement in entry.placements():
+                    if placements.setdefault(entity_id, placement) is not placement:
+                        raise BadInput(f"another object already has the id {entity_id}")
+                check_object_count(len(placements))
+        for entity_id in sorted(placements):
+            site.factory.registers.entity_ids.highest = entity_id - 1
+            site.name(str(entity_id), [site.factory.build(placements[entity_id])])
+
+
+def _connect(factory: Factory, link: Link, where: Where) -> None:
+    for entity_id, slot in (link[:2], link[2:]):
+        if entity_id not in factory.entities:
+            raise BadInput(f"no captured object has the id {entity_id}; if it was taken out, take this out too", where)
+        if taken := factory.entities[entity_id].links.get(slot):
+            raise BadInput(f"slot {slot} of {entity_id} is already joined to {taken.other_id}", where)
+    source, target = factory.entities[link[0]].placement, factory.entities[link[2]].placement
+    if not can_link(source, link[1], target, link[3]):
+        ends = (
+            f"slot {link[1]} of the {items.name(source.item_id)} to slot {link[3]} of the {items.name(target.item_id)}"
+        )
+        raise BadInput(f"nothing can lead from {ends}", where)
+    factory.connect(*link)
