@@ -36,11 +36,13 @@ class _Tower:
 
     def switch(self, on: bool) -> None:
         self.charger.set_charging(on)
+        network = self.charger.network
         # Burners follow a network under positive keys.
         if on:
-            self.charger.network.followers[-self.entity_id] = self
+            network.followers[-self.entity_id] = self
+            network.clock.wake(network)  # With power to spare, it would sleep through the new demand.
         else:
-            self.charger.network.followers.pop(-self.entity_id, None)
+            network.followers.pop(-self.entity_id, None)
             self.watts = 0
 
     def follow(self, now: int, generated: int, capacity: int) -> None:
