@@ -26,3 +26,18 @@ def exit_on_signals() -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def signals_deferred() -> Iterator[None]:
+    """A stop signal takes effect only after the block, so that what the block starts is known to the clean-up."""
+    arrived: list[int] = []
+    handled = [number for number in system.STOP_SIGNALS if callable(signal.getsignal(number))]
+    before = {number: signal.signal(number, lambda number, _: arrived.append(number)) for number in handled}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        if arrived:
+            signal.raise_signal(arrived[0])

@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import typer
@@ -88,24 +88,26 @@ def _assignment(name: str, value: str) -> str:
 
 
 def run_beside(command: list[str], environment: dict[str, str]) -> int:
+    from bridge_fake.server.signals import signals_deferred
+
     # A group of its own lets us stop all that the command started. On a terminal it stays in ours, to keep the
     # keyboard, and there Ctrl-C reaches the whole group anyway.
     own_group = not os.isatty(0)
     if sys.platform == "win32":  # By itself, Windows finds no script, such as npm.cmd.
         command = [shutil.which(command[0]) or command[0], *command[1:]]
-    try:
-        child = subprocess.Popen(command, env=os.environ | environment, start_new_session=own_group)
-    except OSError as error:
-        raise BadInput(f"cannot run {command[0]!r}: {error.strerror}") from None
-    try:
+    with ExitStack() as if_interrupted:
+        try:
+            with signals_deferred():
+                child = subprocess.Popen(command, env=os.environ | environment, start_new_session=own_group)
+                if_interrupted.callback(_stop, child, own_group)
+        except OSError as error:
+            raise BadInput(f"cannot run {command[0]!r}: {error.strerror}") from None
         if sys.platform == "win32":  # There no signal ends a wait.
             while child.poll() is None:
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(_POLL_SECONDS)
         status = child.wait()
-    except BaseException:
-        _stop(child, own_group)
-        raise
+        if_interrupted.pop_all()
     return status if status >= 0 else _KILLED_BY_SIGNAL - status
 
 

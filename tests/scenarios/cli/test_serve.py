@@ -61,6 +61,21 @@ def test_a_signal_leaves_no_socket_descriptor_or_process(number, command):
     assert is_gone(game.process_id)
 
 
+def test_a_signal_that_comes_as_the_command_starts_still_stops_it(spheresim, monkeypatch):
+    started = []
+
+    class Interrupted(subprocess.Popen):
+        def __init__(self, command, **options):
+            super().__init__(command, **options)
+            if command == ["sleep", "100"]:
+                started.append(self)
+                signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(subprocess, "Popen", Interrupted)
+    assert spheresim("serve", "--", "sleep", "100")[0] == 128 + signal.SIGTERM
+    assert [child.returncode for child in started] == [-signal.SIGTERM]
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
 def test_a_signal_in_the_middle_of_a_run_leaves_nothing(number):
     Path("long.yaml").write_text("steps: [&read {call: get_recipe_catalog}" + ", *read" * 5000 + "]")
