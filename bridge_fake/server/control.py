@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from pydantic import ConfigDict, ValidationError, validate_call
 
+from bridge_fake.core.seams import Seam
 from bridge_fake.faults.fault import BadFault
 from bridge_fake.protocol.codec import encode
 from bridge_fake.protocol.control import ControlRequest, ControlResponse
@@ -24,6 +25,8 @@ class Control:
 
     def __init__(self, supervisor: Supervisor) -> None:
         self.token = secrets.token_urlsafe()
+        self.seam: Seam[ControlRequest, object] = Seam()
+        """Around a command. Raise `CannotDo` to refuse it."""
         self._supervisor = supervisor
 
     def handle(self, body: bytes) -> bytes | None:
@@ -40,8 +43,9 @@ class Control:
         name = request.command
         if name not in COMMANDS:
             return ControlResponse(error=f"there is no command {name!r}; there are {', '.join(COMMANDS)}")
+        run = partial(_checked(COMMANDS[name]), self._supervisor, **request.arguments)
         try:
-            return ControlResponse(result=_checked(COMMANDS[name])(self._supervisor, **request.arguments))
+            return ControlResponse(result=self.seam.cross(request, run))
         except ValidationError as error:
             causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
             return ControlResponse(error=f"cannot {name}: {'; '.join(causes)}")

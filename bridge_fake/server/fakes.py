@@ -30,6 +30,7 @@ class Fake(ABC):
         self.supervisor = supervisor
         self._control = Control(supervisor)
         self.control = ControlClient(self._control.handle, self._control.token)
+        self.control_seam = self._control.seam
 
     @property
     def plugin(self) -> Plugin:

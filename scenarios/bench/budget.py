@@ -1,0 +1,51 @@
+"""The rules of the benchmark, held at the fake's own seams, so that they are the same in process and on a socket."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
+
+from bridge_fake.core.dispatch import Call
+from bridge_fake.core.refusal import Refused
+from bridge_fake.protocol.control import ControlRequest
+from bridge_fake.protocol.errors import ErrorCode
+from bridge_fake.protocol.model import WireModel
+from bridge_fake.server import Fake
+from bridge_fake.server.supervisor import CannotDo
+
+MOST_TICKS, MOST_REQUESTS = 7200, 2000
+
+
+@dataclass(slots=True)
+class Budget:
+    """What one diagnoser has spent on one case."""
+
+    requests: int = 0
+    ticks: int = 0
+    _advancing: Lock = field(default_factory=Lock, repr=False)
+    """The control channel serves several clients at once."""
+
+    def guard(self, fake: Fake) -> None:
+        fake.supervisor.host.seams.dispatch.hooks.insert(0, self._request)
+        fake.control_seam.hooks.insert(0, self._command)
+
+    def _request(self, call: Call, proceed: Callable[[], WireModel]) -> WireModel:
+        if self.requests == MOST_REQUESTS:
+            spent = f"The budget of {MOST_REQUESTS:,} requests is spent."
+            raise Refused(ErrorCode.SERVER_BUSY, False, spent, "Answer from what has been read.")
+        self.requests += 1
+        if call.method.startswith(("prepare_", "commit_")):
+            raise Refused(ErrorCode.WRITES_DISABLED, False, "A diagnoser may only read.", "Use the read methods.")
+        return proceed()
+
+    def _command(self, request: ControlRequest, proceed: Callable[[], object]) -> object:
+        if request.command != "advance":
+            raise CannotDo("a diagnoser may only advance time")
+        ticks = request.arguments.get("ticks")
+        if not isinstance(ticks, int):
+            raise CannotDo("ticks must be a whole number")
+        with self._advancing:
+            if ticks > (left := MOST_TICKS - self.ticks):
+                raise CannotDo(f"only {left:,} of the budget of {MOST_TICKS:,} ticks are left")
+            status = proceed()
+            self.ticks += ticks
+        return status
