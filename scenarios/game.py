@@ -18,6 +18,7 @@ from scenarios.files.session import PluginSpec, SessionSpec
 from scenarios.modules import Module, add_modules
 from scenarios.player import Player, Routine
 from scenarios.source import Source
+from simgame.planet.space import Vec3
 from simgame.world import World
 
 STILL = Pacing(ticks_per_request=0)
@@ -25,7 +26,7 @@ STILL = Pacing(ticks_per_request=0)
 
 @dataclass(frozen=True, slots=True)
 class _Directory:
-    """Lets a fault use the names of the world file and of the player's buildings."""
+    """Lets a fault and the console use the names of the world file and of the player's buildings."""
 
     player: Player
 
@@ -42,6 +43,13 @@ class _Directory:
 
     def tech(self, name: str) -> int:
         return techs.id(name)
+
+    def labels(self) -> dict[tuple[int, int], tuple[str, Vec3]]:
+        return {
+            (built.planet_id, entity_id): (name, position)
+            for name, built in list(self.player.objects.known.items())
+            for entity_id, position in zip(built.ids, built.positions, strict=False)
+        }
 
 
 class Game:

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simgame.catalog import MATRICES
 from simgame.clock import TICKS_PER_SECOND
-from simgame.factory.lab import Lab
+from simgame.factory.condition import hindrance
 from simgame.factory.machine import Machine
 from simgame.world import World
 
@@ -55,8 +54,8 @@ class Gauges:
                 if network.generators:
                     self._joules["generated"] += network.balance().generated
         for _, _, machine, causes in self._machines:
-            if not (machine.running and machine.network.on):
-                causes[_cause(machine)] += 1
+            if cause := hindrance(machine):
+                causes[cause] += 1
 
     def watts(self) -> dict[str, int]:
         """What the consumers asked for, and what the generators gave."""
@@ -68,18 +67,3 @@ class Gauges:
                 [((state, item_id), _)] = causes.most_common(1)
                 building = machine.building.item_id
                 yield Stall(planet_id, entity_id, building, machine.recipe_id, state, item_id, round(working, 2))
-
-
-def _cause(machine: Machine) -> tuple[str, int]:
-    recipe = machine.recipe
-    if not machine.network.on:
-        return "unpowered", 0
-    if isinstance(machine, Lab) and machine.researching and machine.cost:
-        return "starved", min(dict(machine.cost), key=lambda matrix: machine.inputs[MATRICES.index(matrix)])
-    if not recipe:
-        return "unset", 0
-    if machine.blocked:
-        stock = zip(machine.outputs, machine.output_limits, recipe.outputs, strict=True)
-        return "blocked", max((held - limit, item_id) for held, limit, (item_id, _) in stock)[1]
-    needed = zip(machine.inputs, recipe.inputs, strict=True)
-    return "starved", min((held / count, item_id) for held, (item_id, count) in needed)[1]

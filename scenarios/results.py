@@ -6,6 +6,10 @@ from dataclasses import asdict, dataclass
 from scenarios.junit import Case, as_xml
 
 
+def step_label(phase: str, number: int) -> str:
+    return f"step {number}" if phase == "steps" else f"{phase} step {number}"
+
+
 @dataclass(frozen=True, slots=True)
 class Failure:
     file: str
@@ -21,10 +25,9 @@ class Failure:
     """The key under which the step is."""
 
     def __str__(self) -> str:
-        noun = "step" if self.phase == "steps" else f"{self.phase} step"
         return "\n".join(
             [
-                f"{self.file}:{self.line}: {noun} {self.step}: {self.text}",
+                f"{self.file}:{self.line}: {step_label(self.phase, self.step)}: {self.text}",
                 f"  checking  {self.subject}",
                 f"  expected  {self.expected}",
                 f"  actual    {self.actual}",

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from bridge_fake.client import Client
 from bridge_fake.protocol.control import FaultReport
@@ -11,35 +12,48 @@ from scenarios.errors import Unmet, Where
 from scenarios.files.incident import DEAD_END
 from scenarios.game import Game
 from scenarios.modules import Module
-from scenarios.results import Failure, Result
+from scenarios.results import Failure, Result, step_label
 from scenarios.source import Source
 from scenarios.steps.verb import Stage
+
+if TYPE_CHECKING:
+    from bridge_fake.observer.observer import Observer
 
 _REQUESTS_SHOWN = 5
 _LONGEST_LINE = 600
 _ROUTINE_HEADER = re.compile(r'"protocolVersion":1,"messageType":"re\w+","requestId":"0{8}-[0-9a-f-]+",')
 
 
-def run(source: Source, *, socket: bool = True, modules: Sequence[Module] = ()) -> Result:
-    """Starts a fake for one scenario, plays it and stops the fake. An incident's dead end has a fake of its own."""
+def run(
+    source: Source,
+    *,
+    socket: bool = True,
+    modules: Sequence[Module] = (),
+    played_by: Callable[..., Result] | None = None,
+) -> Result:
+    """Starts a fake for one scenario, plays it and stops the fake. An incident's dead end has a fake of its own.
+
+    `played_by` takes the place of `play`.
+    """
+    played_by = played_by or play
     with Game(source, socket=socket, modules=modules) as game:
-        result = play(source, game)
+        result = played_by(source, game)
     if result.passed and source.file.dead_end:
         with Game(source, socket=socket, modules=modules) as game:
-            aside = play(source, game, *DEAD_END)
+            aside = played_by(source, game, *DEAD_END)
         more, seconds = len(source.file.dead_end), round(result.seconds + aside.seconds, 3)
         held = result.steps_held + max(0, more - (aside.steps - aside.steps_held))
         result = Result(source.name, aside.passed, result.steps + more, held, result.ticks, seconds, aside.failure)
     return result
 
 
-def play(source: Source, game: Game, *phases: str) -> Result:
+def play(source: Source, game: Game, *phases: str, observer: "Observer | None" = None) -> Result:
     """Stops at the first step that does not hold. A mistake in the file raises `BadInput`.
 
-    A whole run also fails if one of its faults never fired.
+    A whole run also fails if one of its faults never fired. An `observer` is told of each step.
     """
     steps = len(source.script(*phases) if phases else source.steps())
-    performance = Performance(source, Stage(game.player, game.control))
+    performance = Performance(source, Stage(game.player, game.control), observer)
     started = perf_counter()
     failure = performance.play(*phases) or (None if phases else performance.idle_fault())
     ticks = game.world.tick if game.world else 0
@@ -50,8 +64,8 @@ def play(source: Source, game: Game, *phases: str) -> Result:
 class Performance:
     """A file's steps on one stage, a part at a time."""
 
-    def __init__(self, source: Source, stage: Stage) -> None:
-        self._source, self.stage = source, stage
+    def __init__(self, source: Source, stage: Stage, observer: "Observer | None" = None) -> None:
+        self._source, self.stage, self._observer = source, stage, observer
         self.held = 0
         self._armed_by: dict[int, Where] = {}
         self._in_set_up = source.file.incident is not None
@@ -60,6 +74,9 @@ class Performance:
         for where, step in self._source.script(*phases):
             if self._in_set_up and where[0] != "set_up":
                 self.end_set_up()
+            if self._observer:
+                label = step_label(str(where[0]), int(where[1]) + 1)
+                self._observer.note("step", _one_line(self._source.document.at(where)), label)
             try:
                 with self._source.document.blamed(*where):
                     reply = step.play(self.stage)

@@ -127,6 +127,10 @@ class ControlClient:
         """The faults, the ledger and, for an incident, its cause and whether its repair holds."""
         return Truth.model_validate(self.send("truth"))
 
+    def narrate(self, *, goal: str = "", action: str = "", reason: str = "") -> None:
+        """Shows in the console what an agent is up to, in place of what it said before."""
+        self.send("narrate", goal=goal, action=action, reason=reason)
+
     def _status_after(self, command: str, /, **arguments: object) -> FakeStatus:
         return FakeStatus.model_validate(self.send(command, **arguments))
 

@@ -11,6 +11,7 @@ from bridge_fake.core.plugin import Plugin
 from bridge_fake.core.seams import Result, Seam, Subject
 from bridge_fake.faults.fault import BadFault, Fault
 from bridge_fake.protocol.control import FaultReport
+from simgame.planet.space import Vec3
 
 if TYPE_CHECKING:
     from bridge_fake.server.supervisor import Supervisor
@@ -25,6 +26,8 @@ class Directory(Protocol):
     def veins(self, name: str) -> tuple[int, tuple[int, ...]]: ...
     def item(self, name: str) -> int: ...
     def tech(self, name: str) -> int: ...
+    def labels(self) -> dict[tuple[int, int], tuple[str, Vec3]]:
+        """Each named entity's name and where it was built, by the ids of its planet and itself."""
 
 
 @dataclass(slots=True, eq=False)

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bridge_fake.protocol.control import FakeStatus
+from bridge_fake.server.console_commands import narrate, watch
 from bridge_fake.server.fault_commands import FAULT_COMMANDS
 from bridge_fake.server.player_commands import crash, launch, load, menu, pause, restart, saves, update
 from bridge_fake.server.supervisor import GameDown, Supervisor
@@ -48,7 +49,7 @@ def skip(supervisor: Supervisor, /, seconds: Annotated[float, Field(ge=0, le=_YE
 
 
 _OF_TIME = (advance, skip, elapse)
+_OF_THE_PLAYER = (restart, crash, launch, update, menu, saves, load, pause)
 COMMANDS: dict[str, Callable[..., object]] = {
-    command.__name__: command
-    for command in (*_OF_TIME, status, restart, crash, launch, update, menu, saves, load, pause, *FAULT_COMMANDS)
+    command.__name__: command for command in (*_OF_TIME, status, *_OF_THE_PLAYER, *FAULT_COMMANDS, watch, narrate)
 }

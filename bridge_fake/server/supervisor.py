@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from enum import Enum, auto
 from functools import partial
 from threading import Event, RLock, Thread
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from bridge_fake.core.host import Host
 from bridge_fake.core.plugin import Plugin
@@ -22,6 +22,9 @@ from bridge_fake.protocol.framing import frame
 from bridge_fake.server.pacing import Pacer, Pacing
 from simgame.clock import TICKS_PER_MINUTE
 from simgame.world import World
+
+if TYPE_CHECKING:
+    from bridge_fake.observer.observer import Observer
 
 Misleading = Literal["stale", "duplicate"]
 """What can be wrong with the descriptors."""
@@ -173,6 +176,9 @@ class Supervisor:
         self.held = False
         self.ledger, self.faults = Ledger(host), Injector(self)
         self.case: Case | None = None
+        self.observer: Observer | None = None
+        self.narration: dict[str, str] = {}
+        """What an agent last said that it was up to."""
         self.spoil_descriptors: Callable[[Misleading], AbstractContextManager[object]] = nullcontext
 
     def hold(self) -> None:

@@ -1,5 +1,6 @@
 """`spheresim run`"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -23,6 +24,9 @@ def run(
     modules: output.WithOption = None,
     json: output.JsonOption = None,
     junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write DIR/index.html: each run's map, charts and timeline.")
+    ] = None,
 ) -> None:
     """Play scenarios against the fake, through a real socket."""
     from rich.text import Text
@@ -44,10 +48,16 @@ def run(
 
     for source in sources:  # A mistake in the last file should not wait for the others to be played.
         source.steps()
+    page = None
+    if report:
+        from scenarios.console.report import Report
+
+        page = Report(report, taken=[json, junit])
+    play = page.run if page else runner.run
     played = []
     with exit_on_signals(), output.reaching_the_game(), output.progress("Playing", len(sources)) as advance:
         for source in sources:
-            played.append(result := runner.run(source, modules=modules or ()))
+            played.append(result := play(source, modules=modules or ()))
             verdict = ("PASS", "green") if result.passed else ("FAIL", "bold red")
             figures = f"{result.steps_held}/{result.steps} steps, {result.ticks:,} ticks, {result.seconds:.2f} s"
             console.print(Text.assemble(verdict, f" {result.name:{width}}  {figures}"))
@@ -59,5 +69,7 @@ def run(
     console.print(f"{summary['passed']} passed, {summary['failed']} failed")
     output.write(json, output.as_json(summary))
     output.write(junit, results.as_junit(played))
+    if page:
+        console.print(f"Report: {page.write()}")
     if summary["failed"]:
         raise typer.Exit(output.CHECK_FAILED)

@@ -1,0 +1,137 @@
+"""A world as a map."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from bridge_fake.observer import view
+from simgame.catalog import Kind, Model
+from simgame.clock import TICKS_PER_SECOND
+from simgame.factory.burner import Burner
+from simgame.factory.condition import hindrance
+from simgame.factory.entity import Entity
+from simgame.factory.factory import Factory
+from simgame.factory.fractionator import Fractionator
+from simgame.factory.generator import PowerNode
+from simgame.factory.lane import BELT_CELLS, CARGO_CELLS, Lane
+from simgame.factory.machine import Machine
+from simgame.factory.miner import BUFFER, Miner
+from simgame.factory.part import Part
+from simgame.factory.power import Consumer
+from simgame.inventory import Cargo
+from simgame.mecha.drones import JOULES_PER_METRE, Drone, Leg
+from simgame.mecha.mecha import Mecha
+from simgame.planet import grid
+from simgame.planet.slots import OUTPUT_SLOT
+from simgame.planet.space import Vec3, towards
+
+
+def layout(factory: Factory, name_of: Callable[[Entity], str]) -> view.Layout:
+    return view.Layout(
+        [_thing(entity, name_of(entity)) for entity in (*factory.devices(), *factory.prebuilds.values())],
+        [_run(factory, lane, name_of) for lane in factory.belts.lanes()],
+        [(_point(centre), radius / grid.CELL) for centre, radius in factory.planet.lakes],
+    )
+
+
+def planet(factory: Factory, laid: view.Layout | None) -> view.Planet:
+    return view.Planet(
+        factory.planet.id,
+        factory.planet.name,
+        laid,
+        {entity.id: _condition(entity.part) for entity in factory.devices() if entity.part},
+        [_cargo(lane) for lane in factory.belts.lanes()],
+        [view.Deposit(v.id, v.item_id, _point(v.position), v.amount) for v in factory.planet.veins.values()],
+        {number: round(network.ratio, 3) for number, network in factory.power.networks.items()},
+    )
+
+
+def mecha(it: Mecha) -> view.Mecha:
+    it.settle()
+    drones = [(_point(_whereabouts(drone, it)), str(drone.leg)) for drone in it.drones.away]
+    return view.Mecha(it.planet_id, _point(it.position), grid.cell(it.position), it.core.energy, it.carried(), drones)
+
+
+def _whereabouts(drone: Drone, owner: Mecha) -> Vec3:
+    """A drone knows only its goal and the way that is left. One that is flying out is put on the mecha's side."""
+    metres_left = drone.work_left / JOULES_PER_METRE / TICKS_PER_SECOND
+    return towards(drone.site, owner.position, metres_left) if drone.leg is Leg.OUT else drone.site
+
+
+def _point(position: Vec3) -> view.Point:
+    latitude, longitude = grid.angles(position)
+    return round(longitude / grid.ROW_ANGLE, 2), round(latitude / grid.ROW_ANGLE, 2)
+
+
+@cache
+def _footprint(model: Model) -> tuple[float, float, float, float]:
+    across = [box.x + side * box.half_x for box in model.boxes for side in (-1, 1)] or [0]
+    along = [box.z + side * box.half_z for box in model.boxes for side in (-1, 1)] or [0]
+    left, back, right, front = (round(m / grid.CELL, 2) for m in (min(across), min(along), max(across), max(along)))
+    return left, back, right, front
+
+
+def _thing(entity: Entity, name: str) -> view.Thing:
+    it = entity.placement
+    return view.Thing(
+        id=entity.id,
+        item=it.item_id,
+        kind=str(it.building.kind),
+        at=_point(it.position),
+        cell=grid.cell(it.position),
+        yaw=round(it.yaw, 1),
+        box=_footprint(it.model),
+        name=name,
+        end=_point(it.end) if it.end else None,
+        cover=round(it.building.cover_radius / grid.CELL, 2),
+    )
+
+
+def _run(factory: Factory, lane: Lane, name_of: Callable[[Entity], str]) -> view.Run:
+    belts = [factory.entities[belt_id] for belt_id in lane.belt_ids]
+    positions = [belt.placement.position for belt in belts]
+    link = belts[-1].links.get(OUTPUT_SLOT)
+    if link and (onward := factory.get(link.other_id)) and onward.placement.building.kind is Kind.BELT:
+        positions.append(onward.placement.position)
+    name = next(filter(None, map(name_of, belts)), "")
+    level = max(map(grid.level, positions))
+    return view.Run(belts[0].placement.item_id, list(lane.belt_ids), list(map(_point, positions)), level, name)
+
+
+def _cargo(lane: Lane) -> list[tuple[float, int, int]]:
+    """The middle of a belt is a whole number."""
+    return [
+        (round((front - CARGO_CELLS / 2) / BELT_CELLS - 0.5, 2), item_id, count)
+        for front, (item_id, count, _) in lane.touching(0, lane.end)
+    ]
+
+
+def _condition(part: Part) -> view.Condition:
+    state, item_id = _state(part)
+    recipe = part.recipe.name if isinstance(part, Machine) and part.recipe else ""
+    network = part.network.id if isinstance(part, Consumer | PowerNode) else 0
+    return view.Condition(state, item_id, recipe, network, _totals(part.contents()))
+
+
+def _state(part: Part) -> tuple[str, int]:
+    """Nothing for what has no work of its own, such as a depot."""
+    if isinstance(part, Machine):
+        return hindrance(part) or ("working", 0)
+    if isinstance(part, Consumer) and not part.network.on:
+        return "unpowered", 0
+    if isinstance(part, Miner):
+        if part.stock >= BUFFER:
+            return "blocked", part.product_id
+        return "working" if part.sources else "starved", 0
+    if isinstance(part, Burner):
+        return "working" if part.capacity else "starved", 0
+    if isinstance(part, Fractionator) and part.demand > part.idle_demand:
+        return "working", 0
+    return "", 0
+
+
+def _totals(cargo: Iterable[Cargo]) -> dict[int, int]:
+    totals = Counter[int]()
+    for item_id, count, _ in cargo:
+        totals[item_id] += count
+    return totals

@@ -1,0 +1,59 @@
+"""What happened, in order. All text passes through `scrubbed` on its way in."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable
+from itertools import chain
+
+from bridge_fake.client.trace import redact
+from bridge_fake.observer.view import Entry, Kind
+
+MOST_OF_A_KIND = 5000
+LONGEST_TEXT = 700
+_SHORTEST_TOKEN = 43
+_LONG_WORD = re.compile(rf"[\w-]{{{_SHORTEST_TOKEN},}}", re.ASCII)
+_CUT_WORD = re.compile(rf"[\w-]{{1,{_SHORTEST_TOKEN}}}\Z", re.ASCII)
+
+
+def scrubbed(text: str, longest: int = LONGEST_TEXT) -> str:
+    """Clipped, and without whatever looks like a token, even in a member that should hold none."""
+    if len(text) > longest:
+        text = text[:longest]
+        text = text[:-_SHORTEST_TOKEN] + _CUT_WORD.sub("", text[-_SHORTEST_TOKEN:]) + "…"
+    text = text.encode(errors="replace").decode()  # JSON can spell half a character.
+    return redact(text, (word for word in _LONG_WORD.findall(text) if word.lower() != word != word.upper()))
+
+
+class Timeline:
+    """Each kind has a limit of its own, so that a flood of requests pushes no fault out."""
+
+    def __init__(self, stamp: Callable[[], int]) -> None:
+        self._stamp = stamp
+        self._entries = defaultdict[Kind, deque[Entry]](deque)
+        self._last: Entry | None = None
+        self.forgotten: dict[Kind, int] = {}
+
+    def add(self, tick: int, kind: Kind, title: str, note: str = "", detail: str = "", *, bad: bool = False) -> Entry:
+        stamp, entries = self._stamp(), self._entries[kind]
+        self._last = Entry(stamp, stamp, tick, kind, scrubbed(title), scrubbed(note), scrubbed(detail), bad)
+        entries.append(self._last)
+        if len(entries) > MOST_OF_A_KIND:
+            self.forgotten[kind] = entries.popleft().number
+        return self._last
+
+    def amend(self, entry: Entry, note: str, *details: str, bad: bool) -> None:
+        news = scrubbed(note), "\n".join(map(scrubbed, details)), bad
+        if news != (entry.note, entry.detail, entry.bad):
+            (entry.note, entry.detail, entry.bad), entry.stamp = news, self._stamp()
+
+    def repeat(self, title: str) -> Entry | None:
+        """Counts the last entry once more, if it is a request for that method that went well."""
+        last = self._last
+        if last is None or (last.kind, last.title, last.bad) != ("request", title, False):
+            return None
+        last.times, last.stamp = last.times + 1, self._stamp()
+        return last
+
+    def since(self, stamp: int) -> list[Entry]:
+        newer = (entry for entry in chain(*self._entries.values()) if entry.stamp > stamp)
+        return sorted(newer, key=lambda entry: entry.number)
