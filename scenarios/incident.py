@@ -17,6 +17,7 @@ from bridge_fake.server import InProcessFake, Supervisor
 from scenarios.errors import BadInput
 from scenarios.game import Game
 from scenarios.player import Player, Routine
+from scenarios.results import Failure
 from scenarios.runner import Performance
 from scenarios.source import Source
 from scenarios.steps.verb import Stage
@@ -24,9 +25,9 @@ from simgame import save
 
 
 def at_trouble(world: Source | str | os.PathLike[str] | None, **options: Any) -> Game:
-    """A `Game` with these options. An incident's set-up is played, and time then stands until a client connects."""
+    """A `Game` with these options. Any set-up is played, and time then stands until a client connects."""
     source = world if world is None or isinstance(world, Source) else Source.open(world)
-    if source is None or source.file.incident is None:
+    if source is None or not (source.file.incident or source.file.goal):
         return Game(source, **options)
     with ExitStack() as stack:
         game = stack.enter_context(Game(source, held=True, **options))
@@ -37,12 +38,13 @@ def at_trouble(world: Source | str | os.PathLike[str] | None, **options: Any) ->
 
 
 def set_up(source: Source, game: Game) -> Performance:
-    """Brings a fresh game to the moment of trouble. From then on, its `truth` has a verdict."""
+    """Brings a fresh game to the moment of trouble. From then on, an incident's `truth` has a verdict."""
     performance = Performance(source, Stage(game.player, game.control))
     if failure := performance.play("set_up"):
-        raise BadInput(f"the incident's set-up does not hold:\n{failure}")
+        raise BadInput(f"the set-up does not hold:\n{failure}")
     performance.end_set_up()
-    game.fake.supervisor.case = _Case(source, game.fake.supervisor, performance.stage)
+    if source.file.incident:
+        game.fake.supervisor.case = Case(source, game.fake.supervisor, performance.stage)
     return performance
 
 
@@ -55,7 +57,9 @@ def _release_at_first_frame(supervisor: Supervisor) -> None:
     supervisor.transport.hooks.insert(0, release)
 
 
-class _Case:
+class Case:
+    """What a set-up has left behind, and the judge of what has been made of it since."""
+
     def __init__(self, source: Source, supervisor: Supervisor, stage: Stage) -> None:
         self._source, self._supervisor = source, supervisor
         self._known = deepcopy((stage.player.objects, stage.player.veins, stage.kept))
@@ -79,21 +83,25 @@ class _Case:
         )
 
     def _unmet(self) -> str | None:
-        objects, veins, kept = deepcopy(self._known)
-        with _copy_of(self._supervisor) as twin:
-            player = Player(Routine(twin.client(), twin.control.advance), objects, veins)
-            performance = Performance(self._source, Stage(player, twin.control, kept))
-            performance.end_set_up(hand_over=False)
-            try:
-                failure = performance.play("proof")
-            except (BadInput, BridgeFailure) as error:
-                return str(error)
+        try:
+            failure = self.disproof()
+        except (BadInput, BridgeFailure) as error:
+            return str(error)
         if failure is None:
             return None
         return f"{failure.text}: {failure.subject}: expected {failure.expected}, got {failure.actual}"
 
+    def disproof(self) -> Failure | None:
+        """The first step of the proof that does not hold."""
+        objects, veins, kept = deepcopy(self._known)
+        with copy_of(self._supervisor) as twin:
+            player = Player(Routine(twin.client(), twin.control.advance), objects, veins)
+            performance = Performance(self._source, Stage(player, twin.control, kept))
+            performance.end_set_up(hand_over=False)
+            return performance.play("proof")
 
-def _copy_of(supervisor: Supervisor) -> InProcessFake:
+
+def copy_of(supervisor: Supervisor) -> InProcessFake:
     """The same disk, world, session and ledger, with no faults, plans or running actions."""
     with supervisor.lock:
         original, launch = supervisor.host, supervisor.current

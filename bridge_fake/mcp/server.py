@@ -3,7 +3,9 @@
 import gc
 import logging
 import traceback
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
+from dataclasses import dataclass
 from threading import Thread
 from typing import Any
 
@@ -13,7 +15,7 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from bridge_fake.mcp.gateway import TIMEOUT_SECONDS, Gateway, timed_out
+from bridge_fake.mcp.gateway import TIMEOUT_SECONDS, Answer, Gateway, timed_out
 from bridge_fake.mcp.listing import FIRST_STEP, PLAYBOOK_NAME, PLAYBOOK_URI, listing, playbook
 from bridge_fake.mcp.tools import TOOLS
 from bridge_fake.protocol.limits import PLUGIN_VERSION
@@ -21,21 +23,36 @@ from bridge_fake.protocol.limits import PLUGIN_VERSION
 _MARKDOWN = "text/markdown"
 
 
-def build(gateway: Gateway, *, json_text: bool = False, timeout: float = TIMEOUT_SECONDS) -> Server[Any]:
+@dataclass(frozen=True, slots=True)
+class Extra:
+    """A tool besides the 64."""
+
+    listing: dict[str, Any]
+    call: Callable[[Mapping[str, Any]], Answer]
+
+
+def build(
+    gateway: Gateway, *, json_text: bool = False, timeout: float = TIMEOUT_SECONDS, extras: Sequence[Extra] = ()
+) -> Server[Any]:
     """With `json_text` the text of a result is its data, for hosts that show a model nothing but the text."""
+    others = {extra.listing["name"]: extra for extra in extras}
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate({"tools": listing()})
+        return types.ListToolsResult.model_validate({"tools": [*listing(), *(extra.listing for extra in extras)]})
 
-    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        if not (tool := TOOLS.get(params.name)):
-            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name}")
+    async def ask(name: str, arguments: Mapping[str, Any]) -> Answer:
+        if name in others:
+            return await anyio.to_thread.run_sync(others[name].call, arguments)
+        if not (tool := TOOLS.get(name)):
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {name}")
         try:
             with anyio.fail_after(timeout):  # For the whole call, with its wait behind others for the pipe.
-                arguments = params.arguments or {}
-                answer = await anyio.to_thread.run_sync(gateway.call, tool, arguments, abandon_on_cancel=True)
+                return await anyio.to_thread.run_sync(gateway.call, tool, arguments, abandon_on_cancel=True)
         except TimeoutError:
-            answer = timed_out(tool)
+            return timed_out(tool)
+
+    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        answer = await ask(params.name, params.arguments or {})
         text = msgspec.json.encode(answer.structured).decode() if json_text and not answer.is_error else answer.text
         result = types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=answer.is_error)
         if answer.structured:

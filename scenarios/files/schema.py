@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from scenarios.errors import BadInput, unknown
 from scenarios.files import document
+from scenarios.files.goal import GoalSpec
 from scenarios.files.incident import PHASES, IncidentSpec
 from scenarios.files.names import slug
 from scenarios.files.session import PluginSpec, SessionSpec
@@ -46,6 +47,7 @@ class WorldFile(Spec):
     session: SessionSpec = Field(default_factory=SessionSpec)
     steps: _Steps = Field([])
     incident: IncidentSpec | None = Field(None, description="Makes it an incident, whose steps are in the next keys")
+    goal: GoalSpec | None = Field(None, description="Makes it a task for a trial. It may have set_up and proof")
     set_up: _Steps = Field([], description="Up to the moment of trouble")
     symptom: _Steps = Field([], description="What a client sees")
     misreading: _Steps = Field([], description="The tempting conclusion or retry, shown to be wrong")
@@ -70,8 +72,13 @@ class WorldFile(Spec):
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
         given = [phase for phase in PHASES if getattr(self, phase)]
-        if given and not self.incident:
-            raise BadInput("this goes with 'incident'; a plain scenario has 'steps'", (given[0],))
+        if self.goal:
+            if others := [key for key in ("incident", "steps", *PHASES[1:-1]) if getattr(self, key)]:
+                raise BadInput("a goal's steps go under set_up and proof, and it is no incident", (others[0],))
+            if not (self.goal.per_minute or (self.goal.task.strip() and self.proof)):
+                raise BadInput("a goal needs per_minute, or a task and a 'proof' of it", ("goal",))
+        elif given and not self.incident:
+            raise BadInput("this goes with 'incident' or 'goal'; a plain scenario has 'steps'", (given[0],))
         if self.incident and self.steps:
             raise BadInput(f"an incident's steps go under {', '.join(PHASES)}", ("steps",))
         if self.incident and not (self.symptom and (self.misreading or self.dead_end) and self.repair and self.proof):
