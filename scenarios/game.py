@@ -58,7 +58,7 @@ class Game:
     `world` is a bundled name, a path or a `Source`; None is the main menu. Unless `pacing` says otherwise, time moves
     only when the player waits or the control channel is told to move it. With `state_dir`, saves, tickets and the
     Journal are kept in that folder, and `close` quits the game cleanly. `modules` add, override or amend methods.
-    A `held` game ignores its pacing until its supervisor is released.
+    A `held` game ignores its pacing until its supervisor is released. `wall` is real on a socket, else virtual.
     """
 
     def __init__(
@@ -72,6 +72,7 @@ class Game:
         runtime_dir: Path | None = None,
         state_dir: str | os.PathLike[str] | None = None,
         held: bool = False,
+        wall: WallClock | None = None,
         modules: Sequence[Module] = (),
     ) -> None:
         source = world if world is None or isinstance(world, Source) else Source.open(world)
@@ -79,7 +80,7 @@ class Game:
         settings, session = (source.file.plugin, source.file.session) if source else (PluginSpec(), SessionSpec())
         if read_only:
             settings = settings.model_copy(update={"allow_writes": False})
-        wall = WallClock.real() if socket else WallClock.virtual()
+        wall = wall or (WallClock.real() if socket else WallClock.virtual())
         self.set_aside: Path | None = None
         """The state folder that now holds what `state_dir` held, if `world` has taken its place."""
 
