@@ -22,7 +22,7 @@ def add_modules(handlers: Handlers, modules: Iterable[Module]) -> None:
     """Later modules override earlier ones. Raises BadInput for one that does not load, or changes nothing."""
     for named in modules:
         try:
-            changed = install(handlers, named if isinstance(named, ModuleType) else _load(os.fspath(named)))
+            changed = install(handlers, named if isinstance(named, ModuleType) else load_module(os.fspath(named)))
         except Exception as error:
             lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
             place = f"{named}:{lines[0]}" if lines else named
@@ -31,7 +31,7 @@ def add_modules(handlers: Handlers, modules: Iterable[Module]) -> None:
             raise BadInput(f"{named}: this module declares nothing with @handles or @amends")
 
 
-def _load(word: str) -> ModuleType:
+def load_module(word: str) -> ModuleType:
     if not word.endswith(".py"):
         return import_module(word)
     path = Path(word).resolve()

@@ -85,6 +85,9 @@ class Score:
     accuracy: Share
     false_alarms: Share
     """Of the healthy cases, those in which it named a cause or gave no answer."""
+    noticed: Share
+    """Of the faulty cases, those in which it named any cause, right or wrong."""
+    noticed_stops: Share
     groups: dict[str, Share]
     """Its accuracy in each `Group`, and on `TWO_FAULTS`."""
     confusion: Counter[tuple[str, str]]
@@ -100,6 +103,8 @@ class Score:
         return cls(
             Share.that_hold(right for _, right in marked),
             Share.that_hold(not right for truth, right in marked if not truth.faults),
+            Share.that_hold(bool(sitting.causes) for truth, sitting in sittings if truth.faults),
+            Share.that_hold(bool(sitting.causes) for truth, sitting in sittings if truth.group is Group.STOPPED),
             groups,
             Counter(pair for truth, sitting in sittings for pair in confusions(truth, sitting)),
             Spent.of([sitting.requests for _, sitting in sittings]),
