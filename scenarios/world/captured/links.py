@@ -22,5 +22,5 @@ def _fits(own: Placement, slot: int, other: Placement, *, is_output: bool) -> bo
     if kind is Kind.BELT:
         return slot in (BELT_SORTER_SLOTS if to_sorter else (OUTPUT_SLOT,) if is_output else BELT_INPUTS)
     if to_sorter:
-        return slot < len(own.model.sorter_slots)
+        return bool(own.model.sorter_slots) and slot < STACKED_ON  # Blueprints use slots that the model lacks.
     return other.building.kind is Kind.BELT and slot < len(own.model.belt_ports)

@@ -15,7 +15,7 @@ from simgame.planet import grid
 from simgame.planet.placement import Placement
 from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
 
-MAX_OFFSET = 10
+MAX_OFFSET, MAX_SPAN = 10, 3
 _Offset = Annotated[Whole, Field(ge=-MAX_OFFSET, le=MAX_OFFSET)]
 
 
@@ -26,7 +26,7 @@ class CapturedSorterSpec(Spec):
     source: Plug | None = Field(None, alias="from")
     to: Plug | None = None
     filter: ItemId | None = None
-    span: Whole = Field(1, ge=1, le=3, description="In cells; it sets the rate")
+    span: Whole = Field(1, ge=1, le=MAX_SPAN, description="In cells; it sets the rate")
     at: Pose = Field(description="Where it picks")
     end: Pose = Field(description="Where it drops")
     offsets: tuple[_Offset, _Offset] = Field((0, 0), description="Of each end along its belt, in twentieths of a piece")

@@ -1,0 +1,43 @@
+"""`spheresim capture`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scenarios.cli import output
+from scenarios.errors import BadInput
+
+
+def capture(
+    file: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="The world file to write; - is stdout.")],
+    descriptor: Annotated[Path | None, typer.Option(metavar="FILE", help="The descriptor of the game to copy.")] = None,
+    runtime_dir: output.RuntimeDirOption = None,
+) -> None:
+    """Copy the factory of the fake or the live Plugin into a world file.
+
+    It only reads, and copies the planet that the mecha is on. FILE is replaced only by a copy that loads.
+    """
+    from bridge_fake.client import BridgeRefused, Client
+    from scenarios.capture import world
+    from scenarios.capture.writing import check_loads, save
+
+    if not file:
+        raise BadInput("-o needs the name of a file")
+    output.check_destinations(file, inputs=[str(descriptor)] if descriptor else [])
+    try:
+        with output.reaching_the_game(), output.progress("Reading the factory", None):
+            copy = world.capture(Client.discover(descriptor, runtime_dir))
+    except BridgeRefused as refusal:
+        raise BadInput(f"nothing was written: {refusal}") from None
+    check_loads(copy.text)
+    if file == output.STDOUT or Path(file).is_char_device() or Path(file).is_fifo():
+        output.write(file, copy.text)
+    else:
+        save(Path(file), copy.text)
+
+    console = output.console(file)
+    console.print(f"Captured {copy.objects:,} objects and {copy.veins:,} veins.")
+    for title, lines in (("Not revealed, or inferred", copy.notes), ("Left out", copy.left_out)):
+        if lines:
+            console.print(f"{title}:", *(f"  {line}" for line in lines), sep="\n")
