@@ -85,7 +85,7 @@ class Observer:
         with self._supervisor.lock:
             self._catch_up()
             self._note_actions()
-            world, samples = self._sampler.world, self._sampler.samples
+            world, samples = self._sampler.world, self._sampler.history()
             factories = world.factories.values() if world else ()
             planets = [survey.planet(factory, self._layout(factory, since)) for factory in factories]
             return View(

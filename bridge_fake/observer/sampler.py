@@ -34,9 +34,17 @@ class Sampler:
             self._period = FIRST_PERIOD_TICKS
         self._sample(world, world.tick)
 
+    def history(self) -> list[Sample]:
+        """The samples that are kept, and one of this moment."""
+        if (world := self.world) is None:
+            return []
+        return [*(sample for sample in self.samples if sample.tick < world.tick), self._take(world, world.tick)]
+
+    def _take(self, world: World, tick: int) -> Sample:
+        return Sample(self._stamp(), tick, {number: _read(factory) for number, factory in world.factories.items()})
+
     def _sample(self, world: World, tick: int) -> None:
-        planets = {planet_id: _read(factory) for planet_id, factory in world.factories.items()}
-        self.samples.append(Sample(self._stamp(), tick, planets))
+        self.samples.append(self._take(world, tick))
         if len(self.samples) > MOST_SAMPLES:
             self.samples, self._period = self.samples[::2], self._period * 2
         env, due = world.clock.env, tick + self._period
