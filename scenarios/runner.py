@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from scenarios.steps.verb import Stage
 
 if TYPE_CHECKING:
     from bridge_fake.observer.observer import Observer
+    from scenarios.campaign.invariants import Audit
 
 _REQUESTS_SHOWN = 5
 _LONGEST_LINE = 600
@@ -35,7 +37,7 @@ def run(
 
     `played_by` takes the place of `play`.
     """
-    played_by = played_by or play
+    played_by, socket = played_by or play, socket and not source.file.in_process
     with Game(source, socket=socket, modules=modules) as game:
         result = played_by(source, game)
     if result.passed and source.file.dead_end:
@@ -53,10 +55,16 @@ def play(source: Source, game: Game, *phases: str, observer: "Observer | None" =
     A whole run also fails if one of its faults never fired. An `observer` is told of each step.
     """
     steps = len(source.script(*phases) if phases else source.steps())
-    performance = Performance(source, Stage(game.player, game.control), observer)
+    audit = None
+    if source.file.invariants:
+        from scenarios.campaign.invariants import Audit
+
+        audit = Audit(game, source.file.invariants)
+    performance = Performance(source, Stage(game.player, game.control), observer, audit)
     started = perf_counter()
     failure = performance.play(*phases) or (None if phases else performance.idle_fault())
     ticks = game.world.tick if game.world else 0
+    failure = failure or performance.last_violation()
     seconds = round(perf_counter() - started, 3)
     return Result(source.name, failure is None, steps, performance.held, ticks, seconds, failure)
 
@@ -64,8 +72,11 @@ def play(source: Source, game: Game, *phases: str, observer: "Observer | None" =
 class Performance:
     """A file's steps on one stage, a part at a time."""
 
-    def __init__(self, source: Source, stage: Stage, observer: "Observer | None" = None) -> None:
-        self._source, self.stage, self._observer = source, stage, observer
+    def __init__(
+        self, source: Source, stage: Stage, observer: "Observer | None" = None, audit: "Audit | None" = None
+    ) -> None:
+        self._source, self.stage, self._observer, self._audit = source, stage, observer, audit
+        self._optional: set[int] = set()
         self.held = 0
         self._armed_by: dict[int, Where] = {}
         self._in_set_up = source.file.incident is not None
@@ -78,12 +89,14 @@ class Performance:
                 label = step_label(str(where[0]), int(where[1]) + 1)
                 self._observer.note("step", _one_line(self._source.document.at(where)), label)
             try:
-                with self._source.document.blamed(*where):
+                with self._source.document.blamed(*where), self._audit.step() if self._audit else nullcontext():
                     reply = step.play(self.stage)
             except Unmet as unmet:
                 return self._failure(where, unmet)
-            if step.verb == "fault":
-                self._armed_by[FaultReport.model_validate(reply).number] = where
+            if step.verb == "fault" and reply:
+                self._armed_by[number := FaultReport.model_validate(reply).number] = where
+                if step.optional:
+                    self._optional.add(number)
             self.held += 1
         return None
 
@@ -96,11 +109,20 @@ class Performance:
     def idle_fault(self) -> Failure | None:
         """The failure of the first fault that has not fired."""
         for report in self.stage.control.faults():
-            if not report.fired:
+            if not (report.fired or report.number in self._optional):
                 where = self._armed_by.get(report.number) or self._source.script()[-1][0]
                 return self._failure(
                     where, Unmet(f"the fault {report.kind}", "it to fire", report.misfire or "it never did")
                 )
+        return None
+
+    def last_violation(self) -> Failure | None:
+        """What the invariants find once the steps are over. It is laid at the last of them."""
+        try:
+            if self._audit:
+                self._audit.finish()
+        except Unmet as unmet:
+            return self._failure(self._source.script()[-1][0], unmet)
         return None
 
     def _failure(self, where: Where, unmet: Unmet) -> Failure:

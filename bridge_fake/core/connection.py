@@ -44,8 +44,8 @@ class Connection:
 
     def handle(self, body: bytes) -> bytes | None:
         """The body of the reply to a frame, or None to close the connection without one."""
-        limit = self._plugin.host.settings.max_frame_bytes
-        reply = None if self.closed or len(body) > limit else self._reply(body)
+        limit, seam = self._plugin.host.settings.max_frame_bytes, self._plugin.host.seams.reply
+        reply = None if self.closed or len(body) > limit else seam.cross(body, partial(self._reply, body))
         self.closed = reply is None or len(reply) > limit
         return None if self.closed else reply
 

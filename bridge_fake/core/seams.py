@@ -52,6 +52,8 @@ class Seam(Generic[Subject, Result]):
 
 @dataclass(frozen=True, slots=True)
 class Seams:
+    reply: Seam[bytes, bytes | None] = field(default_factory=Seam)
+    """Around the Plugin's answer to the body of a frame, inside every fault of the wire."""
     dispatch: "Seam[Call, WireModel]" = field(default_factory=Seam)
     """Around a handler, on the main thread."""
     action_start: Seam[str, None] = field(default_factory=Seam)

@@ -140,21 +140,21 @@ class Armed:
 class Injector:
     def __init__(self, supervisor: "Supervisor") -> None:
         self._supervisor = supervisor
-        self._armed: list[Armed] = []
+        self.armed: list[Armed] = []
         self.directory: Directory | None = None
 
     def arm(self, fault: Fault) -> FaultReport:
         """Raises `BadFault`."""
         with self._supervisor.lock:
-            armed = Armed(len(self._armed) + 1, fault, self._supervisor)
+            armed = Armed(len(self.armed) + 1, fault, self._supervisor)
             fault.attach(armed)
-            self._armed.append(armed)
+            self.armed.append(armed)
             return armed.report()
 
     def disarm(self, kind: str | None = None) -> None:
         """Stop the faults of a kind, or all, and end those that last. What befell the world stays."""
         with self._supervisor.lock:
-            chosen = [armed for armed in self._armed if kind in (None, armed.fault.kind)]
+            chosen = [armed for armed in self.armed if kind in (None, armed.fault.kind)]
             if kind and not chosen:
                 raise BadFault(f"no {kind!r:.80} fault has been armed")
             for armed in reversed(chosen):
@@ -162,4 +162,4 @@ class Injector:
 
     def reports(self) -> list[FaultReport]:
         with self._supervisor.lock:
-            return [armed.report() for armed in self._armed]
+            return [armed.report() for armed in self.armed]

@@ -36,6 +36,16 @@ def bundled_if_named(world: object) -> object:
     return document.parse(paths[slug(world)].read_bytes(), world).at(("world",))
 
 
+def _invariants(value: object) -> object:
+    from scenarios.campaign.invariants import INVARIANTS  # Most files have no use for them.
+
+    words = list(INVARIANTS) if value == "all" else value if isinstance(value, list) else [value]
+    for index, word in enumerate(words):
+        if slug(str(word)) not in INVARIANTS:
+            raise unknown("invariant", word, INVARIANTS, (index,) if words is value else ())
+    return [slug(word) for word in words]
+
+
 class WorldFile(Spec):
     """A world or scenario for spheresim."""
 
@@ -45,6 +55,10 @@ class WorldFile(Spec):
     warm_up: Ticks | None = Field(None, description="The same as world.warm_up")
     plugin: PluginSpec = Field(default_factory=PluginSpec)
     session: SessionSpec = Field(default_factory=SessionSpec)
+    invariants: Annotated[list[str], BeforeValidator(_invariants, str | list[str])] = Field(
+        [], description="What must hold throughout a run: all, or a list of names"
+    )
+    in_process: bool = Field(False, description="Run it with no socket, so that wall time and tokens repeat too")
     steps: _Steps = Field([])
     incident: IncidentSpec | None = Field(None, description="Makes it an incident, whose steps are in the next keys")
     goal: GoalSpec | None = Field(None, description="Makes it a task for a trial. It may have set_up and proof")

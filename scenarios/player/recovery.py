@@ -1,9 +1,25 @@
 """Ways back into a world, each as one call that returns when it is done. The player agrees to every prompt."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from bridge_fake.client import ControlClient
+from bridge_fake.client.errors import BridgeFailure
+from bridge_fake.core.saves import AUTOSAVE, LAST_EXIT
 from bridge_fake.protocol import methods as m
 from bridge_fake.protocol import types as t
 from bridge_fake.protocol.vocabulary import OwnedWorldResumeMode
+from scenarios.errors import Unmet
+from scenarios.player import flying
 from scenarios.player.routine import Routine
+
+_LOADING_TICKS = 60
+_UNCONDITIONAL_MODES = (
+    OwnedWorldResumeMode.DEFAULT,
+    OwnedWorldResumeMode.REAUTHORIZE_EXPIRED_PRIMARY,
+    OwnedWorldResumeMode.REAUTHORIZE_VERSION_CHANGED_PRIMARY,
+)
 
 
 def resume(
@@ -54,3 +70,48 @@ def reconcile(routine: Routine) -> t.ActionResultSnapshot:
         m.COMMIT_QUARANTINE_RECONCILIATION, plan_token=plan.plan_token, idempotency_key=routine.new_key()
     )
     return routine.outcome(done.action_id)
+
+
+def recover(routine: Routine, control: ControlClient) -> t.SessionState:
+    """Gets to an owned world that takes writes, from wherever the game is, by the mildest way that works."""
+
+    def is_well() -> bool:
+        state = routine.session()
+        return state.writes_allowed and bool(state.local_planet_id)
+
+    def worked(*steps: Callable[[], object]) -> bool:
+        with suppress(BridgeFailure, Unmet):
+            for step in steps:
+                step()
+            return is_well()
+        return False
+
+    def save() -> None:
+        routine.act(m.PREPARE_SAVE, expected_revision=routine.session().revision)
+
+    if not control.status().running:
+        control.launch()
+    if is_well():
+        return routine.session()
+    reload, adopt = partial(flying.reload, routine), partial(import_save, routine)
+    resumes = [(partial(resume, routine, mode),) for mode in _UNCONDITIONAL_MODES]
+    ways: list[tuple[Callable[[], object], ...]] = [
+        (partial(routine.advance, _LOADING_TICKS),),
+        (partial(reconcile, routine), save),
+        (reload,),
+        (adopt,),
+        *resumes,
+        (control.restart, *resumes[0]),
+        *((partial(control.load, name), adopt) for name in _saves_to_try(control)),
+    ]
+    if not any(worked(*way) for way in ways):
+        raise Unmet("the ways back into the world", "one that works", "none")
+    return routine.session()
+
+
+def _saves_to_try(control: ControlClient) -> list[str]:
+    """The Plugin's own first, whose names have their dates."""
+    return [
+        *sorted(set(control.saves()) - {LAST_EXIT, AUTOSAVE}, key=lambda name: name.split("_")[2:])[::-1],
+        LAST_EXIT,
+    ]

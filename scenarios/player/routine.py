@@ -45,6 +45,7 @@ class Routine:
         self.client = client
         self.advance = advance
         self.last_result: t.ActionResultSnapshot | None = None
+        self.last_commit: tuple[Method[Any, Any], dict[str, Any]] | None = None
         self._keys_used = 0
         self._halt: Halt | None = None
 
@@ -62,6 +63,8 @@ class Routine:
 
     def call(self, method: Method[Request, Result], **members: Any) -> Result:
         """Calls a method. The client fills in the session and the planet."""
+        if "idempotency_key" in members:
+            self.last_commit = method, members
         return self.client.call(method, method.request(**members))
 
     def prepare(self, method: Method[Request, t.PreparedNormalAction], **members: Any) -> t.PreparedNormalAction:

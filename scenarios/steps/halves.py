@@ -1,9 +1,15 @@
 """Steps that take up an action where an earlier step's `until` left it."""
 
+from pydantic import Field
+
 from bridge_fake.protocol import types as t
 from scenarios.errors import BadInput, unknown
-from scenarios.files.spec import Name
+from scenarios.files.spec import Name, Spec
 from scenarios.steps.verb import Reply, Stage, verb
+
+
+class Resend(Spec):
+    new_key: bool = Field(False, description="With another idempotency key, as a careless client would")
 
 
 def _member(stage: Stage, name: str, member: str) -> str:
@@ -24,3 +30,14 @@ def commit(stage: Stage, plan: Name) -> Reply:
 @verb
 def result(stage: Stage, action: Name) -> Reply:
     return stage.player.routine.result(_member(stage, action, "actionId"))
+
+
+@verb
+def resend(stage: Stage, it: Resend) -> Reply:
+    routine = stage.player.routine
+    if routine.last_commit is None:
+        raise BadInput("no commit has been sent yet")
+    method, members = routine.last_commit
+    key = routine.new_key() if it.new_key else members["idempotency_key"]
+    receipt: Reply = routine.call(method, **members | {"idempotency_key": key})
+    return receipt

@@ -14,6 +14,7 @@ from scenarios.errors import BadInput, unknown
 from scenarios.files.names import slug
 from scenarios.files.session import GameVersion
 from scenarios.files.spec import Spec, Whole
+from scenarios.player import recovery
 from scenarios.steps.mecha import Nothing
 from scenarios.steps.verb import Reply, Stage, verb
 
@@ -111,3 +112,8 @@ def import_save(stage: Stage, _: Nothing) -> Reply:
 @verb
 def reconcile(stage: Stage, _: Nothing) -> Reply:
     return stage.player.reconcile()
+
+
+@verb
+def recover(stage: Stage, _: Nothing) -> Reply:
+    return recovery.recover(stage.player.routine, stage.control)

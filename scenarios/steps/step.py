@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, JsonValue, create_model, model_validator
 
-from bridge_fake.client import BridgeRefused, BridgeUnavailable
+from bridge_fake.client import BridgeRefused, BridgeUnavailable, ControlRefused
 from bridge_fake.protocol.codec import to_plain
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.model import WireModel
@@ -34,6 +34,7 @@ from scenarios.steps.references import filled
 from scenarios.steps.verb import VERBS, Reply, Stage
 
 _SUCCESS, _FAILURE, _CLOSE = "success", "a failed action", "a closed connection"
+_MISHAPS = (Unmet, BadInput, ControlRefused)
 
 
 def _error_code(word: str) -> str:
@@ -50,6 +51,7 @@ class Step(Spec):
     refused: Annotated[str, AfterValidator(_error_code)] | None = None
     fails: bool = Field(False, description="The action is accepted, and then does not succeed")
     closes: bool = Field(False, description="The Plugin closes the connection with no reply")
+    optional: bool = Field(False, description="The run goes on whatever comes of it, even if it cannot be done")
     until: Halt | None = Field(None, description="Stop the first action there; the reply is its plan, or its commit's")
     eventually: Ticks = Field(0, description="Repeat the step until it holds, for at most this many ticks")
     keep: Name | None = Field(None, description="Keep the reply, for later calls to use as $NAME.path")
@@ -79,7 +81,12 @@ class Step(Spec):
         return next(name for name in self.model_fields_set if name in VERBS)
 
     def play(self, stage: Stage) -> JsonValue:
-        """Returns the reply, or raises `Unmet` unless the step ends as it says."""
+        """Returns the reply, or raises `Unmet` unless the step ends as it says or is optional."""
+        with suppress(*(_MISHAPS if self.optional else ())):
+            return self._play_until_it_holds(stage)
+        return None
+
+    def _play_until_it_holds(self, stage: Stage) -> JsonValue:
         for _ in takewhile(bool, stage.player.routine.moments(self.eventually)):
             with suppress(Unmet):
                 return self._play_once(stage)

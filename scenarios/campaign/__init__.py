@@ -1,0 +1,1 @@
+"""Random clients on random worlds under random faults, held to invariants."""

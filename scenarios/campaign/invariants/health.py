@@ -1,0 +1,77 @@
+"""The bridge stays well: nothing raises, its replies are well formed, and it outlives its faults."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from traceback import extract_tb
+from typing import TypeVar
+
+from bridge_fake.client.errors import BridgeFailure
+from bridge_fake.core.refusal import Refused
+from bridge_fake.faults.fault import HANDSHAKE, method_of
+from conformance.contract import Validator, load
+from scenarios.campaign.invariants.invariant import Invariant
+from scenarios.errors import Unmet
+from scenarios.player.recovery import recover
+
+_Result = TypeVar("_Result")
+
+
+class NothingRaises(Invariant):
+    """The Plugin turns an exception into INTERNAL_ERROR or an unknown outcome, which a client would put up with."""
+
+    name = "nothing-raises"
+
+    def begin(self) -> None:
+        self.seams.dispatch.hooks.append(self._around)
+        self.seams.action_start.hooks.append(self._around)
+
+    def met(self, error: Exception) -> None:
+        place = extract_tb(error.__traceback__)[-1]
+        self.require(False, f"no exception in {Path(place.filename).stem}.{place.name}", repr(error))
+
+    def _around(self, _: object, proceed: Callable[[], _Result]) -> _Result:
+        try:
+            return proceed()
+        except Refused:
+            raise
+        except Exception as error:
+            self.met(error)
+            raise
+
+
+@cache
+def _validator() -> Validator:
+    return Validator(load())
+
+
+class RepliesFitContract(Invariant):
+    """As the Plugin wrote them, before any fault of the wire."""
+
+    name = "replies-fit-contract"
+
+    def begin(self) -> None:
+        self.seams.reply.hooks.append(self._around)
+
+    def _around(self, body: bytes, proceed: Callable[[], bytes | None]) -> bytes | None:
+        if (reply := proceed()) is not None:
+            method = method_of(body)
+            for problem in _validator().reply(None if method == HANDSHAKE else method, reply):
+                self.require(False, f"a reply to {method} that fits the contract", problem)
+        return reply
+
+
+class BridgeRecovers(Invariant):
+    """Once the faults have stopped and what they filled has expired, a client gets its world back and can save it."""
+
+    name = "bridge-recovers"
+
+    def finish(self) -> None:
+        settings, control, player = self.supervisor.host.settings, self.game.control, self.game.player
+        self.supervisor.faults.disarm()
+        control.skip(max(settings.idempotency_retention_minutes * 60, settings.plan_token_lifetime_seconds) + 1)
+        try:
+            recover(player.routine, control)
+            player.save()
+        except (BridgeFailure, Unmet) as failure:
+            self.require(False, "an owned world that can be saved, once the faults have stopped", failure)
