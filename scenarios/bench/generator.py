@@ -40,6 +40,8 @@ _WARM_UP_TICKS = (1800, 2700)
 _RUN_MINUTES = 6
 _NOW_TICKS, _SUSTAINED_TICKS = TICKS_PER_MINUTE // 2, 2 * TICKS_PER_MINUTE
 _TECHS = with_prerequisites(tech.id for tech in TECHS.values() if tech.unlock_recipes and not tech.obsolete)
+_PASSING = {Kind.STATION_RECHARGE, Kind.SUPPLY_DIVERTED}
+"""These end when a station or a rival's store is full, so they have to be seen to last."""
 _ODDITIES = (
     Kind.VEIN_EXHAUSTED,
     Kind.RECIPE_UNSET,
@@ -112,6 +114,11 @@ class Case:
 def generate(seed: int) -> Case:
     random = Random(f"bench {seed}")
     healthy, kinds = random.random() < _HEALTHY_SHARE, _draw_kinds(random)
+    return draw_case(random, kinds, healthy=healthy)
+
+
+def draw_case(random: Random, kinds: list[Kind], *, healthy: bool = False) -> Case:
+    """A factory that suits these kinds, with them planted unless it is to be healthy."""
     while True:
         stages = _weighted(random, _STAGES)
         for _ in range(_PATIENCE):
@@ -169,8 +176,7 @@ def _attempt(random: Random, plan: Plan, where: dict[Kind, Line], *, healthy: bo
         _load_belts(site, starved, planting)
     world.advance(random.randrange(*_WARM_UP_TICKS))
     state, item_id, wanted = save.snapshot(world), plan.target.item_id, plan.target.need
-    # A station fills up by itself, so that fault has to be seen to last.
-    minutes = HORIZON_MINUTES if Kind.STATION_RECHARGE in planted else _RUN_MINUTES
+    minutes = _RUN_MINUTES if _PASSING.isdisjoint(planted) else HORIZON_MINUTES
     if not (rates := _confirm(state, item_id, wanted, [undo for _, undo in planted.values()], minutes)):
         return None
     faults = tuple(Fault(kind, frozenset(entities.keys() & objects)) for kind, (objects, _) in planted.items())
