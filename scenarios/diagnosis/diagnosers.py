@@ -3,5 +3,6 @@
 from scenarios.diagnosis.causes import Diagnoser
 from scenarios.diagnosis.overseer import overseer
 from scenarios.diagnosis.rate_only import rate_only
+from scenarios.diagnosis.tracer.trace import tracer
 
-DIAGNOSERS: dict[str, Diagnoser] = {"overseer": overseer, "rate-only": rate_only}
+DIAGNOSERS: dict[str, Diagnoser] = {"tracer": tracer, "overseer": overseer, "rate-only": rate_only}

@@ -1,0 +1,77 @@
+"""A fault as it is reported: its objects, the way from them to the item, and how long stock will hide it."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import networkx as nx
+
+from scenarios.diagnosis.causes import Kind
+from scenarios.diagnosis.tracer import stores
+from scenarios.diagnosis.tracer.makers import Maker
+from scenarios.diagnosis.tracer.model import Model, Spot
+from scenarios.diagnosis.tracer.power import why_short
+from scenarios.diagnosis.tracer.solving import NOTHING, Fault
+from scenarios.diagnosis.tracer.survey import STORES
+from scenarios.diagnosis.tracer.suspects import Reluctance, Suspect
+
+
+@dataclass(slots=True)
+class Finding:
+    kind: Kind
+    suspects: list[Suspect]
+    """The most to blame first."""
+    shortfall: float
+    """Items a minute that the worst of them must let through, or be rid of, beyond what it does."""
+    trail: list[Spot] = field(default_factory=list)
+    """From a maker of the item in question to the fault."""
+    minutes_left: float | None = None
+    """Until the stock or the room on that trail is used up."""
+
+    @property
+    def objects(self) -> list[int]:
+        return list(dict.fromkeys(each for suspect in self.suspects for each in suspect.objects if each))
+
+
+def describe(model: Model, targets: list[Maker], fault: Fault, values: list[float], lacking: float) -> Finding:
+    """`values` are the flows once all is mended, and `lacking` the share of the wanted rate that is missing until then."""
+    used = sorted((each for each in fault if values[each] > NOTHING), key=lambda each: -values[each])
+    suspects = list(dict.fromkeys(model.blame[each] for each in used))
+    first = suspects[0]
+    if first.kind is Kind.POWER_SHORTAGE:
+        network = model.networks[int(first.figure)]
+        needed = network.idle + sum(values[each] * joules for each, joules in model.draws[network.id].items())
+        suspect = why_short(network, needed, model.networks)
+        return Finding(suspect.kind, [suspect], 0)
+    adds_up = first.reluctance is not Reluctance.SLOW and first.kind not in (Kind.BELT_CONTAMINATED, Kind.UNPOWERED)
+    shortfall = sum(values[each] for each in used) if adds_up else values[used[0]]
+    trail = _trail(model, targets, first)
+    return Finding(first.kind, suspects, shortfall, trail, _minutes_left(model, trail, values, lacking))
+
+
+def _trail(model: Model, targets: list[Maker], suspect: Suspect) -> list[Spot]:
+    """Up the way that a shortage comes or, failing that, by any way, as for a blockage or a rival."""
+    node = model.graph.node_of[suspect.objects[0]]
+    spots = [spot for spot in model.routes if abs(spot[0]) == node]
+    spots = [spot for spot in spots if spot[1] == suspect.item_id] or spots
+    products = [(-maker.node, model.item_id) for maker in targets]
+    trails: list[list[Spot]] = []
+    for routes in (model.routes.reverse(copy=False), model.routes, model.routes.to_undirected(as_view=True)):
+        if not trails:
+            paths = nx.multi_source_dijkstra_path(routes, products)
+            trails = [paths[spot] for spot in spots if spot in paths]
+    return min(trails, key=len, default=[])
+
+
+def _minutes_left(model: Model, trail: list[Spot], values: list[float], lacking: float) -> float | None:
+    """By each store's trend where it was seen to move the wrong way, and otherwise by what the model says it will do."""
+    graph, minutes = model.graph, 0.0
+    for before, spot in pairwise(trail):
+        if graph.kind(spot[0]) in STORES:
+            is_supply = model.routes.has_edge(spot, before)
+            ends = (spot[0], before[0]) if is_supply else (before[0], spot[0])
+            flow = model.flows.get((*ends, spot[1]))
+            seen = (stores.trend(graph, *spot) or 0) * (-1 if is_supply else 1)
+            pace = seen if seen > 0 else values[flow] * lacking if flow is not None else 0
+            reserve = stores.stock(graph, spot[0])[spot[1]] if is_supply else stores.room(graph, *spot)
+            minutes += reserve / pace if pace > NOTHING else 0
+    return minutes or None

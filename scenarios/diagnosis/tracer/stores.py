@@ -1,0 +1,58 @@
+"""Depots, tanks and station slots: what they hold, what they have room for, and which way their stock is going."""
+
+from collections import Counter
+
+from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
+from scenarios.diagnosis.tracer.graph import FlowGraph
+from scenarios.diagnosis.tracer.survey import LOOKS, Entity, Survey, held
+
+TANK_CAPACITY = 10_000
+_SURELY_USED = 3
+"""Items in the Overseer's window. Fewer could all have come out of machines' buffers."""
+
+
+def stock(graph: FlowGraph, node: int) -> Counter[int]:
+    return sum(map(held, graph.members[node]), Counter())
+
+
+def room(graph: FlowGraph, node: int, item_id: int) -> int:
+    members = graph.members[node]
+    if station := members[0].logistics_station:
+        return sum(max(0, each.maximum_count - each.count) for each in station.storage_slots if each.item_id == item_id)
+    if graph.kind(node) == Part.TANK:
+        fluids = stock(graph, node)
+        return 0 if fluids.keys() - {item_id} else max(0, TANK_CAPACITY * len(members) - fluids[item_id])
+    return sum(_room_in_depot(graph.survey, depot, item_id) for depot in members)
+
+
+def is_locked(graph: FlowGraph, node: int, item_id: int) -> bool:
+    """A store that is full of the item itself makes room whenever one is taken out."""
+    return not room(graph, node, item_id) and not stock(graph, node)[item_id]
+
+
+def trend(graph: FlowGraph, node: int, item_id: int) -> float | None:
+    """A minute. None if no time has passed."""
+    minutes, counts = graph.survey.minutes_watched, _counts(graph, node, item_id)
+    return (counts[-1] - counts[0]) / minutes if minutes else None
+
+
+def is_refilled(graph: FlowGraph, node: int, item_id: int) -> bool:
+    """Whether its stock holds up although the item is being used, as when the player or bots top it up."""
+    counts, rate = _counts(graph, node, item_id), graph.survey.rates.get(item_id)
+    is_used = rate is not None and rate.consumed_count >= _SURELY_USED
+    return is_used and graph.survey.minutes_watched > 0 and 0 < counts[0] <= max(counts[-LOOKS // 2 :])
+
+
+def _counts(graph: FlowGraph, node: int, item_id: int) -> list[int]:
+    looks = zip(*(graph.survey.stock.get(each.object_id, [held(each)]) for each in graph.members[node]), strict=False)
+    return [sum(each[item_id] for each in look) for look in looks]
+
+
+def _room_in_depot(survey: Survey, depot: Entity, item_id: int) -> int:
+    """The Plugin does not say which grid a stack lies in, so stacks are taken to lie in the open grids."""
+    settings, stack = depot.storage_configuration, survey.items[item_id].stack_size
+    assert settings
+    in_use = Counter(buffer.item_id for buffer in depot.buffers)
+    reserved = Counter(each for each in settings.grid_filter_item_ids if each not in (0, item_id)) - in_use
+    free = settings.grid_count - settings.banned_grid_count - in_use.total() - reserved.total()
+    return max(0, free) * stack + sum(stack - buffer.count for buffer in depot.buffers if buffer.item_id == item_id)

@@ -1,0 +1,36 @@
+"""What may be at fault, and how readily each is believed."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from scenarios.diagnosis.causes import Kind
+
+
+class Reluctance(IntEnum):
+    """The cost of blaming a suspect for one item a minute. What is plainly broken is mended before more is built."""
+
+    BROKEN = 1
+    MISSING = 3
+    """Inferred from what stands around it."""
+    FULL = 10
+    UNEXPLAINED = 40
+    """Nothing is known beyond this point."""
+    SHARED = 500
+    SLOW = 10_000
+    TOO_FEW = 500_000
+
+
+@dataclass(frozen=True, slots=True)
+class Suspect:
+    kind: Kind
+    item_id: int
+    objects: tuple[int, ...]
+    """The one that is most at fault comes first."""
+    reluctance: Reluctance = Reluctance.BROKEN
+    figure: float = 0
+    """What its kind is measured by: a capacity a minute, a stock, or the id of a network or a filter."""
+
+    @property
+    def fault(self) -> tuple[Kind, float]:
+        """Suspects that agree in this are one fault, with one repair."""
+        return self.kind, self.figure if self.kind is Kind.POWER_SHORTAGE else self.item_id
