@@ -96,7 +96,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise BadInput("--scheduler needs Dask: pip install 'spheresim[dask]'") from None
+        raise BadInput("--scheduler needs Dask: pip install '.[dask]' in a clone") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -12,9 +12,9 @@ from scenarios.files.document import Document
 from scenarios.files.schema import WorldFile
 from scenarios.source import Source
 
-ERRANDS = 32
+ERRANDS = 27
 FAULT_CHANCE = 0.2
-_ERRANDS_BETWEEN_RECOVERIES = 6
+_ERRANDS_BETWEEN_RECOVERIES = 9
 """A fault can fire long after the errand that it was meant for."""
 
 

@@ -43,12 +43,12 @@ def _open_ground(dice: Random) -> list[int]:
 
 @_errand(2)
 def _walk(dice: Random, _: str) -> Steps:
-    return [{"move": _cell(dice, 6)}]
+    return [{"move": _cell(dice, 3)}]
 
 
 @_errand(1)
 def _dig(dice: Random, _: str) -> Steps:
-    return [{"gather": {dice.choice(("coal", "coal", "iron-ore")): dice.randint(1, 4)}}]
+    return [{"gather": {"iron-ore" if dice.random() < 0.1 else "coal": dice.randint(1, 3)}}]
 
 
 @_errand(2)
@@ -90,9 +90,9 @@ def _build(dice: Random, name: str) -> Steps:
 @_errand(1)
 def _lay_belt(dice: Random, name: str) -> Steps:
     east, north = _cell(dice)
-    path = {"from": [east, north], "to": [east + dice.randint(2, 5), north + dice.randint(-2, 2)]}
+    path: Plain = {"from": [east, north], "to": [east + dice.randint(2, 5), north + dice.randint(-2, 2)]}
     if dice.random() < 0.25:
-        path = {"from": "feed", "to": [dice.randint(7, 12), dice.randint(12, 14)]}  # type: ignore[dict-item]
+        path = {"from": "feed", "to": [dice.randint(7, 12), dice.randint(12, 14)]}
     return [{"belt": {"name": name, **path}}, *[{"dismantle": name}] * (dice.random() < 0.3)]
 
 
@@ -167,9 +167,9 @@ def _look(dice: Random, _: str) -> Steps:
     return [dice.choice(reads)]
 
 
-@_errand(3)
+@_errand(4)
 def _wait(dice: Random, _: str) -> Steps:
-    return [{"wait": dice.choice((1, 7, 60, 600, 1800, 3600, 7200))}]
+    return [{"wait": dice.choice((1, 7, 600, 1800, 3600, 7200, 10_800))}]
 
 
 @_errand(1)
@@ -202,8 +202,8 @@ def last_errand(dice: Random) -> Steps:
     """One that may leave the factory behind for good, or none."""
     chance = dice.random()
     if chance < 0.08:
-        abroad: Steps = [{"gather": {"stone": 1}}, {"harvest": "rock"}][dice.randrange(2) :][:1]
-        return [{"menu": None}, {"new_game": {"seed": dice.randrange(4)}}, *abroad, {"save": None}]
+        first: Plain = {"harvest": "landing-capsule"} if dice.random() < 0.1 else {"move": _cell(dice, 3)}
+        return [{"menu": None}, {"new_game": {"seed": dice.randrange(4)}}, first, {"save": None}]
     if chance < 0.3:
         mishaps: Steps = [{"kind": "fail-action", "ticks": dice.randint(1, 2000)}, {"kind": "stall-flight"}]
         mishap = [{"fault": dice.choice(mishaps)}] * (dice.random() < 0.6)

@@ -66,6 +66,11 @@ def play_seed(seed: int, modules: Sequence[Module] = ()) -> Outcome:
     return Outcome(seed, commits, refusals, +faults, odometer.ticks, transcript.hexdigest()[:16], failure, seconds)
 
 
+def symptom(failure: Failure) -> tuple[str, str]:
+    """What two failures share if they are the same: the invariant, and the clause of it."""
+    return failure.subject, failure.expected
+
+
 def failure_of(source: Source, modules: Sequence[Module] = ()) -> Failure | None:
     with _quietly():
         return runner.run(source, modules=modules).failure

@@ -13,7 +13,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
 
 from scenarios.campaign.case import Case
-from scenarios.campaign.playing import failure_of
+from scenarios.campaign.playing import failure_of, symptom
 from scenarios.modules import Module
 from scenarios.results import Failure
 
@@ -27,11 +27,6 @@ _SETTINGS = settings(
     verbosity=Verbosity.quiet,
 )
 _ODDS = 32
-
-
-def symptom(failure: Failure) -> tuple[str, str]:
-    """What two failures share if they are the same: the invariant, and the clause of it."""
-    return failure.subject, failure.expected
 
 
 def shrunk(case: Case, failure: Failure, modules: Sequence[Module] = ()) -> Case:

@@ -8,6 +8,7 @@ Plain = dict[str, Any]
 """A piece of a scenario file."""
 
 OTHER_PLANETS = (101, 102)
+_PACKAGE_GRIDS = 40
 _TECHS = (
     *("drive-engine-2", "interstellar-logistics-system", "high-speed-assembling", "thermal-power", "energy-storage"),
     *("mass-construction-2", "electromagnetic-matrix", "steel-smelting"),
@@ -32,9 +33,6 @@ def base(dice: Random) -> Plain:
         player["energy"] = dice.randrange(2_000_000)
     techs = "all" if all_techs else list(_TECHS)
     return {"seed": dice.randrange(1000), "terrain": "flat", "techs": techs, "player": player}
-
-
-_PACKAGE_GRIDS = 40
 
 
 def plots(dice: Random) -> list[Plain]:
@@ -141,4 +139,4 @@ def _laboratory(dice: Random) -> Plain:
 
 
 def _outcrop(dice: Random) -> Plain:
-    return {"veins": [{"name": "seam", "item": "coal", "at": [-3, -20], "amount": dice.choice((2, 50))}]}
+    return {"veins": [{"name": "seam", "item": "coal", "at": [-3, -1], "count": 2, "amount": dice.choice((2, 50))}]}

@@ -1,6 +1,6 @@
 """Ways back into a world, each as one call that returns when it is done. The player agrees to every prompt."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -9,13 +9,13 @@ from bridge_fake.client.errors import BridgeFailure
 from bridge_fake.core.saves import AUTOSAVE, LAST_EXIT
 from bridge_fake.protocol import methods as m
 from bridge_fake.protocol import types as t
-from bridge_fake.protocol.vocabulary import OwnedWorldResumeMode
+from bridge_fake.protocol.vocabulary import OwnedSaveState, OwnedWorldResumeMode
 from scenarios.errors import Unmet
 from scenarios.player import flying
 from scenarios.player.routine import Routine
 
 _LOADING_TICKS = 60
-_UNCONDITIONAL_MODES = (
+_MODES_WITHOUT_A_TICK = (
     OwnedWorldResumeMode.DEFAULT,
     OwnedWorldResumeMode.REAUTHORIZE_EXPIRED_PRIMARY,
     OwnedWorldResumeMode.REAUTHORIZE_VERSION_CHANGED_PRIMARY,
@@ -74,44 +74,42 @@ def reconcile(routine: Routine) -> t.ActionResultSnapshot:
 
 def recover(routine: Routine, control: ControlClient) -> t.SessionState:
     """Gets to an owned world that takes writes, from wherever the game is, by the mildest way that works."""
-
-    def is_well() -> bool:
-        state = routine.session()
-        return state.writes_allowed and bool(state.local_planet_id)
-
-    def worked(*steps: Callable[[], object]) -> bool:
+    if not control.status().running:
+        control.launch()
+    state = routine.session()
+    if _is_well(state):
+        return state
+    for way in _ways_back(routine, control, state):
         with suppress(BridgeFailure, Unmet):
-            for step in steps:
+            for step in way:
                 step()
-            return is_well()
-        return False
+            if _is_well(after := routine.session()):
+                return after
+    raise Unmet("the ways back into the world", "one that works", "none")
 
+
+def _is_well(state: t.SessionState) -> bool:
+    return state.writes_allowed and bool(state.local_planet_id)
+
+
+def _ways_back(routine: Routine, control: ControlClient, state: t.SessionState) -> Iterator[list[Callable[[], object]]]:
     def save() -> None:
         routine.act(m.PREPARE_SAVE, expected_revision=routine.session().revision)
 
-    if not control.status().running:
-        control.launch()
-    if is_well():
-        return routine.session()
-    reload, adopt = partial(flying.reload, routine), partial(import_save, routine)
-    resumes = [(partial(resume, routine, mode),) for mode in _UNCONDITIONAL_MODES]
-    ways: list[tuple[Callable[[], object], ...]] = [
-        (partial(routine.advance, _LOADING_TICKS),),
-        (partial(reconcile, routine), save),
-        (reload,),
-        (adopt,),
-        *resumes,
-        (control.restart, *resumes[0]),
-        *((partial(control.load, name), adopt) for name in _saves_to_try(control)),
-    ]
-    if not any(worked(*way) for way in ways):
-        raise Unmet("the ways back into the world", "one that works", "none")
-    return routine.session()
-
-
-def _saves_to_try(control: ControlClient) -> list[str]:
-    """The Plugin's own first, whose names have their dates."""
-    return [
-        *sorted(set(control.saves()) - {LAST_EXIT, AUTOSAVE}, key=lambda name: name.split("_")[2:])[::-1],
-        LAST_EXIT,
-    ]
+    adopt = partial(import_save, routine)
+    if state.write_quarantine_action_id:
+        yield [partial(reconcile, routine), save]
+    elif state.game_loaded or state.owned_save_state == OwnedSaveState.WAITING_FOR_WORLD:
+        yield [partial(routine.advance, _LOADING_TICKS)]
+    if state.flight_checkpoint_available:
+        yield [partial(flying.reload, routine)]
+    if state.access_restricted:
+        yield [adopt]
+    if state.game_loaded:
+        yield [control.restart, partial(resume, routine)]
+    for mode in _MODES_WITHOUT_A_TICK:
+        yield [partial(resume, routine, mode)]
+    # The Plugin's own saves have their dates in their names, after their origins.
+    own = sorted(set(control.saves()) - {LAST_EXIT, AUTOSAVE}, key=lambda name: name.split("_")[2:], reverse=True)
+    for name in (*own, LAST_EXIT):
+        yield [partial(control.load, name), adopt]

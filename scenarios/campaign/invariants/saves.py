@@ -25,13 +25,12 @@ class SavesSurvive(Invariant):
         self.seams.disk_read.hooks.append(self._around_read)
 
     def after(self, answer: Answer) -> None:
-        call = answer.call
+        call, completed = answer.call, getattr(answer.outcome, "state", None) == NormalActionState.COMPLETED
         if answer.accepted and call.method == "commit_resume_owned_game":
             self._check_resume()
-        elif answer.accepted and call.method == "commit_save":
-            if getattr(answer.outcome, "state", None) == NormalActionState.COMPLETED:
-                assert call.plugin.session
-                self._check_save(call.plugin.session)
+        elif answer.accepted and call.method == "commit_save" and completed:
+            assert call.plugin.session
+            self._check_save(call.plugin.session)
 
     def after_step(self) -> None:
         if launch := self.supervisor.current:
