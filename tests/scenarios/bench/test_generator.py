@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import pairwise
+from itertools import cycle, pairwise
 from random import Random
 
 import pytest
@@ -53,7 +53,9 @@ def test_every_kind_has_a_meaning():
 
 
 @pytest.mark.parametrize("kind", PLANTERS)
-def test_a_planted_fault_still_holds_the_target_down_at_the_horizon(kind):
+def test_the_objects_at_fault_are_of_the_sort_that_the_vocabulary_says(kind, monkeypatch):
+    rates = cycle([Rates(999, 999), Rates(0, 0)])  # Repaired, then faulty. The next test simulates them.
+    monkeypatch.setattr(generator, "measure", lambda *_: next(rates))
     with small_factories():
         case = draw_case(Random(kind.value), [kind])
     truth, world = case.truth, case.world()
@@ -62,7 +64,14 @@ def test_a_planted_fault_still_holds_the_target_down_at_the_horizon(kind):
     assert fault.objects
     assert all(isinstance(world.factory.part(each), AT_FAULT[kind]) for each in fault.objects)
     assert 50 <= len(world.factory.entities) == truth.objects <= 2000
-    assert measure(world, truth.item_id, HORIZON_MINUTES).sustained < LOW * truth.per_minute
+
+
+@pytest.mark.no_cover
+@pytest.mark.parametrize("kind", PLANTERS)
+def test_a_planted_fault_still_holds_the_target_down_at_the_horizon(kind):
+    with small_factories():
+        case = draw_case(Random(kind.value), [kind])
+    assert measure(case.world(), case.truth.item_id, HORIZON_MINUTES).sustained < LOW * case.truth.per_minute
 
 
 def test_a_healthy_factory_meets_its_rate_beyond_the_horizon_whatever_is_wrong_beside_it():
@@ -85,9 +94,9 @@ def test_a_fault_that_the_simulation_does_not_confirm_is_drawn_again(flaw, monke
     kinds = [Kind.NOT_FED, Kind.GRID_SPLIT] if flaw == "adds nothing to the other" else [Kind.NOT_FED]
     monkeypatch.setitem(PLANTERS, Kind.NOT_FED, Planter(real.fits, plant))
     with small_factories():
-        draw_case(Random(1), kinds)
+        draw_case(Random(3), kinds)
         assert len(attempts) == 1
-        case = draw_case(Random(1), kinds)  # The same factory, but with the flaw.
+        case = draw_case(Random(3), kinds)  # The same factory, but with the flaw.
     assert len(attempts) > 2
     assert [fault.kind for fault in case.truth.faults] == kinds
 
