@@ -1,0 +1,115 @@
+"""One action, from the model's decision to its terminal result."""
+
+from collections.abc import Callable
+from functools import cache
+from uuid import uuid4
+
+from scenarios.agent import Stopped
+from scenarios.agent.facts import Facts
+from scenarios.agent.link import PLACE, Failed, Json, Link
+from simgame.planet import grid
+
+VECTORS = ("target", "preferredPosition", "pathEnd")
+"""The model gives these as [east, north]."""
+_OF_AN_OBJECT = {
+    "expectedSourceStateHash": ("sourceObjectId", "endpointStateHash"),
+    "expectedDestinationStateHash": ("destinationObjectId", "endpointStateHash"),
+    "expectedEndpointStateHash": ("objectId", "endpointStateHash"),
+    "expectedStorageStateHash": ("storageEntityId", "stateHash"),
+    "expectedFactoryStateHash": ("entityId", "stateHash"),
+    "expectedStationConfigurationStateHash": ("entityId", "logisticsStation.configurationStateHash"),
+    "expectedStationFleetStateHash": ("stationEntityId", "logisticsStation.fleetStateHash"),
+}
+_OF_A_READ = {
+    "expectedSelectionStateHash": ("get_progression_state", "selectionStateHash"),
+    "expectedStarSystemStateHash": ("get_local_star_system", "stateHash"),
+    "expectedRevision": ("get_session_state", "revision"),
+    "resumeToken": ("get_session_state", "restartResumeToken"),
+    "reloadToken": ("get_session_state", "flightCheckpointReloadToken"),
+}
+_PLAYER, _RESOURCE = "expectedPlayerStateHash", "expectedResourceStateHash"
+FILLED = {
+    *(*PLACE, *_OF_AN_OBJECT, *_OF_A_READ, _PLAYER, _RESOURCE),
+    *("stateHashVersion", "planToken", "idempotencyKey", "confirmationDigest"),
+}
+"""The parameters that the model never sees."""
+STALE = "STALE"
+_LONGEST_PAUSE = 600
+_PATIENCE = 108_000
+"""Half a game hour."""
+
+
+def perform(link: Link, action: str, arguments: Json, grounds: Facts) -> Json:
+    """Gives the result of an action that has succeeded, or a preview's plan. `grounds` is what the model was shown."""
+    prepare, commit = f"prepare_{action}", f"commit_{action}"
+    asked = _with_vectors(arguments)
+    targets: dict[int, Json] = {}
+
+    @cache
+    def inspect(object_id: int) -> Json:
+        return targets.setdefault(object_id, link.call("inspect_factory_entity", objectId=object_id))
+
+    hashes = _hashes(link, link.takes(prepare), asked, inspect)
+    now = Facts.of_the_mecha(link)
+    if change := grounds.change(now, targets):
+        raise Failed(STALE, f"{change} since the facts that you decided on, so this was dropped")
+    for object_id in targets:  # What this action does to them is no news to the calls that follow it.
+        grounds.objects.pop(object_id, None)
+    if _PLAYER in link.takes(prepare):
+        hashes[_PLAYER] = now.player.get("stateHash")
+    plan = link.call(prepare, **_only(link.takes(prepare), asked | hashes))
+    if plan.get("commitBlockers"):
+        raise Failed("BLOCKED", "the plan cannot be committed", {"blockers": plan["commitBlockers"]})
+    if not plan["planToken"]:
+        return plan
+    sealed = {key: plan.get(key) for key in ("planToken", "confirmationDigest")} | {"idempotencyKey": str(uuid4())}
+    try:
+        receipt = link.call(commit, **_only(link.takes(commit), asked | sealed))
+    except Failed as failure:
+        if failure.unanswered:  # Told of a failure, the model would ask again, and that would be a new key.
+            raise Stopped(f"{commit} stays unanswered, so what it did is unknown: {failure}") from None
+        raise
+    result = _end_of(link, receipt["actionId"])
+    if not result["succeeded"]:
+        raise Failed(result["state"].upper(), result["message"], result)
+    return result | {"plannedPosition": plan.get("plannedPosition")}
+
+
+def _end_of(link: Link, action_id: str) -> Json:
+    waited = 0
+    while not (result := link.call("get_action_result", actionId=action_id))["terminal"]:
+        if waited >= _PATIENCE:
+            raise Failed("UNFINISHED", "it is still running; do not ask for it again", result)
+        link.wait(pause := min(max(30, waited // 4), _LONGEST_PAUSE))
+        waited += pause
+    return result
+
+
+def _hashes(link: Link, wanted: Json, asked: Json, inspect: Callable[[int], Json]) -> Json:
+    found = {name: link.call(tool)[member] for name, (tool, member) in _OF_A_READ.items() if name in wanted}
+    if _RESOURCE in wanted and (node_id := asked.get("nodeId") or asked.get("resourceNodeId")):
+        node = link.call("inspect_resource_node", kind=asked.get("resourceKind", "vein"), nodeId=node_id)
+        found[_RESOURCE] = node["stateHash"]
+    for name, (subject, path) in _OF_AN_OBJECT.items():
+        if name in wanted and isinstance(object_id := asked.get(subject), int) and object_id:
+            if path == "stateHash" and asked.get("mode") == "sorter-filter":
+                path = "configurationStateHash"
+            part, _, member = path.rpartition(".")
+            found[name] = ((inspect(object_id)[part] or {}) if part else inspect(object_id)).get(member)
+    return found
+
+
+def _with_vectors(arguments: Json) -> Json:
+    asked = dict(arguments)
+    for name in VECTORS:
+        if (cell := asked.pop(name, None)) is not None:
+            try:
+                east, north = cell
+                asked |= {name + axis: value for axis, value in zip("XYZ", grid.position(east, north), strict=True)}
+            except (TypeError, ValueError, OverflowError):
+                raise Failed("BAD_CALL", f"{name} must be a place, [east, north]") from None
+    return asked
+
+
+def _only(wanted: Json, arguments: Json) -> Json:
+    return {name: value for name, value in arguments.items() if name in wanted}

@@ -1,0 +1,66 @@
+"""The game's tools, with the session and the planet filled in, and a failure as an exception."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mcp import types
+
+from bridge_fake.protocol.errors import ErrorCode
+
+Json = dict[str, Any]
+PREFIX = "spherewright_"
+PLACE = ("sessionId", "planetId")
+_ATTEMPTS = 4
+_PAUSE_TICKS = 120
+
+
+class Failed(Exception):
+    """Something that the model asked for was not done."""
+
+    def __init__(self, code: str, message: str, details: Json | None = None) -> None:
+        super().__init__(f"{code}: {message}")
+        self.code, self.message, self.details = code, message, details or {}
+
+    @property
+    def unanswered(self) -> bool:
+        return self.code in (ErrorCode.BRIDGE_NOT_READY, ErrorCode.REQUEST_TIMEOUT)
+
+
+class Link:
+    def __init__(self, tools: Iterable[types.Tool], call_tool: Callable[[str, Json], types.CallToolResult]) -> None:
+        self.tools = {tool.name.removeprefix(PREFIX): tool for tool in tools}
+        self._call_tool = call_tool
+        self._place: Json = {}
+
+    def session(self) -> Json:
+        """Later calls are about this session and its planet."""
+        state = self.call("get_session_state")
+        self._place = dict(zip(PLACE, (state["sessionId"], state["localPlanetId"]), strict=True))
+        return state
+
+    def call(self, name: str, /, **arguments: Any) -> Json:
+        """A call that gets no answer is sent again as it was, so a commit keeps its key."""
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return self._once(name, arguments)
+            except Failed as failure:
+                if not failure.unanswered:
+                    raise
+            self.wait(_PAUSE_TICKS)
+        return self._once(name, arguments)
+
+    def wait(self, ticks: int) -> None:
+        self._once("trial_wait", {"ticks": ticks})
+
+    def takes(self, name: str) -> Json:
+        """A tool's parameters."""
+        return dict(self.tools[name].input_schema["properties"])
+
+    def _once(self, name: str, arguments: Json) -> Json:
+        place = {key: value for key, value in self._place.items() if key in self.takes(name)}
+        answer = self._call_tool(self.tools[name].name, arguments | place)
+        if not (data := answer.structured_content):
+            raise Failed("BAD_CALL", " ".join(getattr(part, "text", "") for part in answer.content))
+        if error := data["error"]:
+            raise Failed(error["code"], error["message"], {"recovery": error["recovery"]})
+        return dict(data["status"] if "status" in data else data["result"])

@@ -1,0 +1,1 @@
+"""Two scripted agents. They share their hands and their plans, and differ in two habits. They need only the MCP SDK."""

@@ -1,0 +1,63 @@
+"""Unsafe retries, found by setting what the agent was told against what the ledger knows.
+
+A commit whose answer was lost is in doubt, until the agent learns what became of it: by sending the same key again, by
+reading its result or, for a build, by listing the factory. To ask for the same thing under a new key before that is an
+unsafe retry, if the first had taken effect.
+"""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bridge_fake.protocol.errors import ErrorCode
+
+_NO_ANSWER = (ErrorCode.BRIDGE_NOT_READY, ErrorCode.REQUEST_TIMEOUT)
+_HARMLESS_TWICE = ("commit_move", "commit_save", "commit_configure_building", "commit_select_research")
+_WHEN_OR_WHERE = ("expected", "session", "stateHash", "preferred", "pathEnd")
+"""How the names of such arguments begin. A retry that finds its site taken moves over, and is the same wish."""
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    method: str
+    first_key: str
+    key: str
+
+
+class Retries:
+    def __init__(self) -> None:
+        self._wishes: dict[str, object] = {}
+        """By plan token."""
+        self._in_doubt: dict[str, tuple[str, object]] = {}
+        """The method and the wish, by key."""
+        self._suspects: list[Retry] = []
+        self.planets: dict[str, int] = {}
+        """Where each commit was made, by key."""
+
+    def see(self, method: str, arguments: Mapping[str, Any], answer: Mapping[str, Any]) -> None:
+        """One call whose arguments fit its tool, and the answer as the agent got it."""
+        result = answer.get("result") or {}
+        if method.startswith("commit_"):
+            self._commit(method, arguments, lost=bool(answer["error"]) and answer["error"]["code"] in _NO_ANSWER)
+            if result:
+                self._in_doubt.pop(arguments["idempotencyKey"], None)
+        elif token := result.get("planToken"):
+            what = {name: value for name, value in arguments.items() if value and not name.startswith(_WHEN_OR_WHERE)}
+            self._wishes[token] = what
+        elif method == "get_action_result":
+            self._in_doubt.pop(result.get("idempotencyKey", ""), None)
+        elif method == "list_factory_entities" and result:
+            self._in_doubt = {key: asked for key, asked in self._in_doubt.items() if asked[0] != "commit_build"}
+
+    def unsafe(self, accepted_keys: Container[str]) -> list[Retry]:
+        """Each new key once."""
+        return list({each.key: each for each in self._suspects if each.first_key in accepted_keys}.values())
+
+    def _commit(self, method: str, arguments: Mapping[str, Any], *, lost: bool) -> None:
+        key, token = arguments["idempotencyKey"], arguments["planToken"]
+        asked = method, self._wishes.get(token, token)
+        if key not in self.planets and method not in _HARMLESS_TWICE:
+            self._suspects += [Retry(method, first, key) for first, then in self._in_doubt.items() if then == asked]
+        self.planets[key] = arguments.get("planetId", 0)
+        if lost:
+            self._in_doubt[key] = asked
