@@ -18,7 +18,6 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from heapq import heappop, heappush
-from typing import cast
 
 import simpy
 from simpy.events import EventPriority
@@ -136,9 +135,11 @@ class Clock:
         while self.now < until and not (stop_after_story and self._story_ran):
             if self.dense:
                 self._wake_everyone()
-            tick = int(min(peek(), until))
-            while peek() == tick:
+            due = peek()
+            tick = int(due) if due < until else until
+            while due == tick:
                 step()
+                due = peek()
             self.now, self.turn = tick, _BETWEEN_TICKS
 
     def _wake_everyone(self) -> None:
@@ -148,7 +149,7 @@ class Clock:
             story.wake()
 
     def _run_actors(self, _: simpy.Event) -> None:
-        self.now = now = cast(int, self.env.now)
+        self.now = now = int(self.env.now)
         turns, find = self._agenda[now], self._actors.get
         while turns:
             self.turn = turn = heappop(turns)

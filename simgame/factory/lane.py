@@ -238,7 +238,7 @@ class Tap:
             del lane.hungry[self]
         lane.removals = removals = lane.removals + 1
         if lane.blocked:
-            for tap, enough in list(lane.blocked.items()):
+            for tap, enough in lane.blocked.copy().items():
                 if removals >= enough or tap.cell > front - CARGO_CELLS:
                     del lane.blocked[tap]
                     lane.clock.wake(tap.actor)

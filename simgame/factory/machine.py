@@ -156,7 +156,8 @@ class Machine(Consumer):
             work = self.work
         self.time += work.rate
         self.mark = work.base + work.rate * now
-        self.clock.wake_at(self, now + 1 + max(0, -int((self.time - self.cycle_time) // work.speed)))
+        left = self.cycle_time - self.time
+        self.clock.wake_at(self, now + 1 - int(-left // work.speed) if left > 0 else now + 1)
 
     def _finish(self, recipe: Recipe, now: int) -> bool:
         outputs = self.outputs
@@ -183,7 +184,8 @@ class Machine(Consumer):
                 return False
         level = len(EFFECTS) - 1
         for index, (item_id, count) in enumerate(recipe.inputs):
-            level = min(level, self.withdraw(item_id, index, count) // count)
+            if (sprayed := self.withdraw(item_id, index, count) // count) < level:
+                level = sprayed
             self.statistics.consume(now, item_id, count)
         self.spray_level = level
         return True
@@ -210,7 +212,8 @@ class Machine(Consumer):
         self.inputs[index] -= count
         if self.inputs[index] < self.input_limits[index] and item_id not in self.needs:
             self.needs.add(item_id)
-            self.awaiting_needs.wake()
+            if self.awaiting_needs:
+                self.awaiting_needs.wake()
         return inc
 
     def outlet(self, asker: Actor, offset: int) -> Take:
@@ -241,7 +244,7 @@ class Machine(Consumer):
         self.input_inc[index] += inc
         if self.inputs[index] >= self.input_limits[index] and item_id in self.needs:
             self.needs.remove(item_id)
-            if not self.needs:
+            if self.awaiting_needs and not self.needs:
                 self.awaiting_needs.wake()
         if not self.running and not self.time:
             self.clock.wake(self)

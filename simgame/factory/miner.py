@@ -33,6 +33,8 @@ OIL_LOSS_PER_ITEM = 0.40111667
 OIL_FLOOR = 2500
 """A seep falls no lower than this."""
 PER_MINUTE_PER_PILE = 1800
+_DAMPERS = [min(1, 2.47 - 2.45 * (stock / BUFFER)) for stock in range(BUFFER + 1)]
+"""The share of full speed, by stock: all of it up to 30 items, falling to 2% at 50."""
 
 
 @dataclass(slots=True, eq=False)
@@ -156,9 +158,9 @@ class Miner(Consumer):
         return shipped > 0
 
     def _set_pace(self, now: int) -> None:
-        """Full speed up to 30 items in the buffer, falling to 2% at 50. The demand falls likewise."""
+        """The demand falls with the speed."""
         sources = self.sources
-        damper = min(1, 2.47 - 2.45 * min(1, self.stock / BUFFER)) if sources else 0
+        damper = _DAMPERS[min(self.stock, BUFFER)] if sources else 0
         speed = damper * TIME_PER_TICK * self.speed_scale * sources
         if speed != self.work.speed:
             self.work.set_speed(speed, self.network.ratio, now + 1)

@@ -65,6 +65,8 @@ class Sorter(Consumer):
     """The target, if it picks by needs."""
     wanted: Set[int] = wiring()
     leg_time: int = wiring()
+    swing_demand: int = wiring()
+    """What a swing adds to its idle demand."""
     most_picks: int = wiring()
     pile: int = wiring()
     """The least that it piles into one cargo, if it has that much; 0 when the target is not a belt."""
@@ -83,6 +85,7 @@ class Sorter(Consumer):
         placement, upgrades = entity.placement, factory.research.upgrades
         piles = placement.building.grade == PILE_SORTER_GRADE
         self.leg_time = placement.building.sorter_stt * placement.span
+        self.swing_demand = self.work_demand - self.idle_demand
         self.most_picks = upgrades.pile_sorter_input_stack if piles else 1
         self.swingless = piles and bool(upgrades.pile_sorter_bidirectional)
         self.swings = factory.shared(Phase.SWINGS, self.network.id, lambda: Swings(self.network))
@@ -134,9 +137,9 @@ class Sorter(Consumer):
     def _pick(self, now: int, wanted: Set[int]) -> bool:
         cargo = self.take(now, wanted & {self.item_id} if self.count else wanted)
         if cargo:
-            self.item_id = cargo[0]
-            self.count += cargo[1]
-            self.inc += cargo[2]
+            self.item_id, count, inc = cargo
+            self.count += count
+            self.inc += inc
             self.picks += 1
             self.time = 0
         if self.count:
@@ -212,7 +215,7 @@ class Swings(Actor):
 
     def begin(self, sorter: Sorter, stage: Stage, now: int) -> None:
         """With this tick's step, of which a newly wired network has none."""
-        work, network = self.work, self.network
+        work = self.work
         sorter.stage = stage
         left = sorter.leg_time - sorter.time - work.rate
         sorter.mark = work.base + work.rate * now + left
@@ -221,7 +224,7 @@ class Swings(Actor):
         if tick < self.due:
             self.clock.wake_at(self, tick)
         sorter.demand = sorter.work_demand
-        network.add_demand(sorter.work_demand - sorter.idle_demand)
+        self.network.add_demand(sorter.swing_demand)
 
     def act(self, now: int) -> None:
         sorters, ending = self._ending.pop(now, []), self._ending
@@ -244,7 +247,7 @@ class Swings(Actor):
             if left > 0:
                 self._ending[now - (-left // TIME_PER_TICK)].append(sorter)
                 continue
-            relief += sorter.demand - sorter.idle_demand
+            relief += sorter.swing_demand
             sorter.demand = sorter.idle_demand
             if sorter.stage is SENDING:
                 sorter.stage, sorter.time = INSERTING, -left
