@@ -19,15 +19,26 @@ class Tally:
 
     windows: list[Counted] = field(default_factory=list)
     """Since the last tick that no window covered."""
-    at_least: int = 0
-    at_most: int = 0
+    _least: dict[int, int] = field(default_factory=dict)
+    """By tick, the least that can have been made since the first window began."""
+    _most: dict[int, int] = field(default_factory=dict)
 
     def add(self, window: Counted) -> None:
-        if self.windows and not self.windows[-1].after <= window.after <= self.windows[-1].last:
-            self.windows.clear()
+        if not (self.windows and self.windows[-1].after <= window.after <= self.windows[-1].last):
+            self.windows, self._least, self._most = [], {window.after: 0}, {window.after: 0}
         self.windows.append(window)
-        start, end = self.windows[0].after, window.last
-        self.at_least, self.at_most = self._least_rise(start, end), -self._least_rise(end, start)
+        for tick in (window.after, window.last):
+            self._least.setdefault(tick, 0)
+            self._most.setdefault(tick, sum(each.made for each in self.windows))
+        self._narrow()
+
+    @property
+    def at_least(self) -> int:
+        return self._least[self.windows[-1].last]
+
+    @property
+    def at_most(self) -> int:
+        return self._most[self.windows[-1].last]
 
     @property
     def ticks(self) -> int:
@@ -38,17 +49,20 @@ class Tally:
         """The rate that is certain."""
         return self.at_least * TICKS_PER_MINUTE / self.ticks
 
-    def _least_rise(self, origin: int, goal: int) -> int:
-        """The running total never falls, and each window fixes its rise between two ticks: a longest path."""
-        marks = sorted({tick for window in self.windows for tick in window[:2]})
-        onward = sorted([*self.windows, *((tick, later, 0) for tick, later in pairwise(marks))])
-        steps = onward + [(last, after, -made) for after, last, made in reversed(self.windows)]
-        least = {origin: 0}
-        for _ in marks:
-            before = least.copy()
-            for here, there, rise in steps:
-                if here in least and (there not in least or least[here] + rise > least[there]):
+    def _narrow(self) -> None:
+        """The running total never falls, and each window fixes its rise between two ticks.
+
+        This is Bellman-Ford on those least rises, starting from the bounds that the earlier windows gave.
+        """
+        least, most = self._least, self._most
+        rises = sorted([*self.windows, *((tick, later, 0) for tick, later in pairwise(sorted(least)))])
+        rises += [(last, after, -made) for after, last, made in reversed(self.windows)]
+        for _ in least:
+            before = least.copy(), most.copy()
+            for here, there, rise in rises:
+                if least[there] < least[here] + rise:
                     least[there] = least[here] + rise
-            if least == before:
+                if most[here] > most[there] - rise:
+                    most[here] = most[there] - rise
+            if (least, most) == before:
                 break
-        return least[goal]
