@@ -1,5 +1,6 @@
 """The descriptor file, by which clients find a running Plugin."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import psutil
@@ -14,6 +15,9 @@ RUNTIME_FOLDER = Path("Spherewright", "runtime")
 """Where descriptors lie, inside the folder that DATA_VARIABLE names."""
 DESCRIPTOR_PATTERN = "bridge-*.json"
 PROCESS_NAME = "DSPGAME"
+
+# Every call asks, and the handle is half of the cost. Only on Windows does a handle remember the name.
+_process = psutil.Process if psutil.WINDOWS else lru_cache(maxsize=8)(psutil.Process)
 
 
 class InvalidDescriptor(ValueError):
@@ -41,7 +45,7 @@ def parse_descriptor(text: bytes) -> BridgeRuntimeDescriptor:
 def game_is_running(process_id: int) -> bool:
     """Whether this is a live process with the game's name."""
     try:
-        name = psutil.Process(process_id).name().upper()
+        name = _process(process_id).name().upper()
     except psutil.Error:
         return False
     return name == (f"{PROCESS_NAME}.EXE" if psutil.WINDOWS else PROCESS_NAME)

@@ -16,7 +16,7 @@ from simgame.factory.belt import Belt
 from simgame.factory.factory import Factory
 from simgame.factory.lane import BELT_CELLS, Lane
 from simgame.inventory import Cargo
-from simgame.planet.slots import BELT_INPUTS, OUTPUT_SLOT
+from simgame.planet.slots import OUTPUT_SLOT
 
 _MARKER_FROM_END = 6
 
@@ -60,7 +60,9 @@ def path_cargo(session: Session, factory: Factory, path_id: int) -> MaterialCarg
     lanes = factory.belts.paths[path_id]
     belt_ids = [belt_id for lane in lanes for belt_id in lane.belt_ids]
     items = _by_item(session, (cargo for lane in lanes for cargo in lane.cargo))
-    feeders = {each for belt_id in belt_ids for slot in BELT_INPUTS if (each := _path_at(factory, belt_id, slot))}
+    links = (link for belt_id in belt_ids for link in factory.entities[belt_id].links.values() if not link.is_output)
+    others = map(factory.part, {link.other_id for link in links}.difference(belt_ids))
+    feeders = {path_id} | {other.lane.path_id for other in others if isinstance(other, Belt)}
     return MaterialCargoPathSnapshot(
         path_id=path_id,
         path_length_cells=_cells(lanes),
@@ -80,12 +82,8 @@ def _cells(lanes: list[Lane]) -> int:
 
 
 def _output_path(factory: Factory, path_id: int) -> int:
-    return _path_at(factory, factory.belts.paths[path_id][-1].belt_ids[-1], OUTPUT_SLOT)
-
-
-def _path_at(factory: Factory, belt_id: int, slot: int) -> int:
-    """The path of the belt that is linked to this slot; 0 if there is none."""
-    link = factory.entities[belt_id].links.get(slot)
+    """The path that this one runs into; 0 if there is none."""
+    link = factory.entities[factory.belts.paths[path_id][-1].belt_ids[-1]].links.get(OUTPUT_SLOT)
     other = factory.part(link.other_id) if link else None
     return other.lane.path_id if isinstance(other, Belt) else 0
 
