@@ -4,6 +4,7 @@ const SERIES_INK = ["#5cb3ff", "#3ecf8e", "#f7bb3d", "#b393ff", "#f28bd3", "#5ee
 const SHORT_WINDOW_TICKS = 600;
 const LONG_RUN_TICKS = 3 * TICKS_PER_MINUTE;
 const MOST_MARKS = 40;
+const LEGEND_ON_TOP = { orientation: "h", x: 0, y: 1, yanchor: "bottom" };
 
 /** Items a minute at each reading, over the window that ends there. Too short a history gives a gap. */
 function rates(readings, total, window) {
@@ -44,7 +45,7 @@ class Charts {
     const [first, last] = [this.readings[0], this.readings.at(-1)];
     const long = last?.tick - first?.tick >= LONG_RUN_TICKS;
     const time = long ? { ticks: TICKS_PER_MINUTE, unit: " min" } : { ticks: TICKS_PER_SECOND, unit: " s" };
-    byId("window").textContent = `a minute, over ${long ? 60 : 10} s`;
+    byId("window").textContent = `items a minute, ${long ? 60 : 10} s average`;
     byId("power-now").textContent = last?.demand ? `${metric(last.demand, "W")} asked of ${metric(last.capacity, "W")}` : "";
     const production = this.production(long ? TICKS_PER_MINUTE : SHORT_WINDOW_TICKS);
     this.plot("production", production, time, { hoverformat: ",.1f" }, "Nothing was made or used.");
@@ -70,8 +71,8 @@ class Charts {
     const line = (key, style) => ({ name: capitalised(key), y: this.readings.map((reading) => reading[key]), ...style });
     return [
       line("capacity", { line: { color: COLOURS.quiet, dash: "dot" } }),
-      line("demand", { line: { color: COLOURS.starved } }),
-      line("generated", { line: { color: COLOURS.accent }, fill: "tozeroy", fillcolor: `${COLOURS.accent}22` }),
+      line("generated", { line: { color: COLOURS.accent, width: 0 }, fill: "tozeroy", fillcolor: `${COLOURS.accent}48` }),
+      line("demand", { line: { color: COLOURS.starved, width: 1.3 } }),
     ];
   }
 
@@ -89,14 +90,14 @@ class Charts {
     const layout = {
       width: element.clientWidth,
       height: element.clientHeight,
-      margin: { l: 44, r: 14, t: 4, b: 26 },
+      margin: { l: id === "power" ? 62 : 46, r: 16, t: 4, b: 30 },
       paper_bgcolor: "transparent",
       plot_bgcolor: "transparent",
       font: { family: FONT, size: 11, color: COLOURS.quiet },
-      xaxis: { ...axis, ticksuffix: time.unit, tickangle: 0, hoverformat: ",.1f", zeroline: false, spikethickness: -2 },
+      xaxis: { ...axis, ticksuffix: time.unit, ticklabelstandoff: 5, tickangle: 0, hoverformat: ",.1f", zeroline: false, spikethickness: -2 },
       yaxis: { ...axis, ...yaxis, rangemode: "tozero", fixedrange: true, nticks: 5, ticklabelstandoff: 4 },
       showlegend: true,
-      legend: { font: { color: COLOURS.text }, traceorder: "normal" },
+      legend: { font: { color: COLOURS.text }, traceorder: "normal", ...(id === "power" && LEGEND_ON_TOP) },
       hovermode: "x unified",
       hoverlabel: { bgcolor: COLOURS.raised, bordercolor: COLOURS.line, font: { color: COLOURS.text }, namelength: -1 },
       shapes: lines.length ? shapes : [],

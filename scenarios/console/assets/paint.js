@@ -11,9 +11,9 @@ const POWER_KINDS = new Set(["wind", "power_node", "charger", "solar", "accumula
 const STATE_SIGNS = { starved: "○", blocked: "■", unpowered: "✕", unset: "?" };
 /** The pixels to a cell from which each is drawn. */
 const SHOWN_FROM = { grid: 3, sorters: 3, signs: 5, cargo: 7, captions: 17 };
-const ARROW_SPACING_PIXELS = 44;
+const ARROW_SPACING_PIXELS = 56;
 const FONT = getComputedStyle(document.body).fontFamily;
-const LONGEST_LABEL = 28;
+const LABEL = { font: "500 11px", height: 15, rises: [2, 19, 36, 53], longest: 28, most: 120 };
 
 const dimmed = (() => {
   const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -43,13 +43,13 @@ class Painter {
     if (cover) this.cover(scene.buildings);
     for (const lake of scene.lakes) this.disc(lake, lake.radius, INK.lake);
     this.grid();
-    for (const vein of scene.veins) if (within(this.sight, vein, 1)) this.vein(vein);
     for (const run of scene.runs) if (overlap(run.bounds, this.sight)) this.run(run);
     for (const thing of buildings) this.building(thing);
+    for (const vein of scene.veins) if (within(this.sight, vein, 1)) this.vein(vein);
     for (const sorter of scene.sorters) if (within(this.sight, sorter, 5)) this.sorter(sorter);
     for (const thing of buildings) this.caption(thing);
     if (chosen) this.highlight(chosen);
-    this.labels(scene.labels);
+    this.labels(this.scale < SHOWN_FROM.captions ? scene.lineLabels : scene.labels, buildings);
     for (const drone of scene.drones) this.drone(drone, scene.mecha);
     if (scene.mecha) this.mecha(scene.mecha);
     this.ruler();
@@ -112,8 +112,8 @@ class Painter {
     const reach = Math.max(0.5, 1.5 / this.scale);
     const corners = [0, 1, 2, 3, 4, 5].map((n) => (n * Math.PI) / 3);
     this.trace(corners.map((turn) => ({ x: x + reach * Math.sin(turn), y: y + reach * Math.cos(turn) })), true);
-    if (amount) this.fill(itemColour(item));
-    else this.stroke(itemColour(item), 1);
+    this.faintly(() => amount && this.fill(itemColour(item)));
+    this.stroke(itemColour(item), 1);
   }
 
   run(run) {
@@ -122,7 +122,9 @@ class Painter {
     this.trace(run.bends.length > 1 ? run.bends : [run, { x: run.x + 0.01, y: run.y }]);
     if (run.level && scale >= SHOWN_FROM.cargo) this.stroke(INK.ground, 0.9 * scale);
     this.stroke(BELT_INK[run.item], Math.max(1, 0.66 * scale));
-    if (scale >= SHOWN_FROM.cargo) {
+    if (scale < SHOWN_FROM.cargo) {
+      if (run.cargo.length) this.faintly(() => this.stroke(itemColour(run.cargo[0].item), pen.lineWidth));
+    } else {
       const side = 0.3 * scale;
       for (const cargo of run.cargo) {
         if (!within(this.sight, cargo, 1)) continue;
@@ -136,7 +138,7 @@ class Painter {
   arrows(run) {
     const { pen, scale } = this;
     const belts = run.points.length - 1;
-    const count = Math.round((belts * scale) / Math.max(ARROW_SPACING_PIXELS, 2 * scale)) || +(belts * scale > 10);
+    const count = Math.round((belts * scale) / Math.max(ARROW_SPACING_PIXELS, 3 * scale)) || +(belts * scale > 10);
     const size = Math.max(2, 0.24 * scale);
     pen.beginPath();
     for (let n = 0.5; n < count; n++) {
@@ -172,13 +174,19 @@ class Painter {
     this.stroke(colour, Math.max(1, this.scale / 10));
   }
 
+  faintly(draw) {
+    this.pen.globalAlpha = 0.55;
+    draw();
+    this.pen.globalAlpha = 1;
+  }
+
   dashed(draw) {
     this.pen.setLineDash([3, 3]);
     draw();
     this.pen.setLineDash([]);
   }
 
-  /** It is thicker where it drops. One without power shows at any scale. */
+  /** It points to where it drops. One without power shows at any scale. */
   sorter(sorter) {
     const trouble = COLOURS[sorter.condition.state];
     if (this.scale < SHOWN_FROM.sorters && !trouble) return;
@@ -186,7 +194,9 @@ class Painter {
     this.trace([sorter, sorter.end]);
     this.stroke(colour, Math.max(trouble ? 2 : 1, 0.09 * this.scale));
     if (this.scale < SHOWN_FROM.cargo) return;
-    this.circle(sorter.end, 0.16 * this.scale);
+    const { dx, dy } = along({ points: [sorter, sorter.end] }, 0);
+    const corner = ([ahead, aside]) => ({ x: sorter.end.x + ahead * dx - aside * dy, y: sorter.end.y + ahead * dy + aside * dx });
+    this.trace([[0.14, 0], [-0.24, 0.2], [-0.24, -0.2]].map(corner), true);
     this.fill(colour);
   }
 
@@ -207,20 +217,30 @@ class Painter {
     });
   }
 
-  /** A label that would lie on an earlier one is left out. */
-  labels(labels) {
-    const taken = [];
-    this.pen.font = `${(this.font = "500 11px")} ${FONT}`;
-    for (const label of labels.filter((it) => within(this.sight, it))) {
-      const text = label.text.length > LONGEST_LABEL ? `${label.text.slice(0, LONGEST_LABEL)}…` : label.text;
-      const [x, y, half] = [this.x(label.x), this.y(label.y) - 12, this.pen.measureText(text).width / 2 + 5];
-      const box = { left: x - half - 2, right: x + half + 2, top: y - 9, bottom: y + 9 };
-      if (taken.some((other) => overlap(other, box))) continue;
+  /** A label rises clear of machines and of earlier labels, or else is left out. */
+  labels(labels, buildings) {
+    const taken = buildings
+      .filter((thing) => thing.condition.state)
+      .map(({ bounds: b }) => ({ left: this.x(b.left), right: this.x(b.right), top: this.y(b.top), bottom: this.y(b.bottom) }));
+    const placed = [];
+    this.pen.font = `${(this.font = LABEL.font)} ${FONT}`;
+    for (const label of labels.filter((it) => within(this.sight, it)).slice(0, LABEL.most)) {
+      const text = label.text.length > LABEL.longest ? `${label.text.slice(0, LABEL.longest)}…` : label.text;
+      const [x, foot, half] = [this.x(label.x), this.y(label.y), this.pen.measureText(text).width / 2 + 4];
+      const box = (this.scale < SHOWN_FROM.captions ? LABEL.rises : LABEL.rises.slice(0, 1))
+        .map((rise) => ({ left: x - half, right: x + half, top: foot - rise - LABEL.height, bottom: foot - rise }))
+        .find((place) => !taken.some((other) => overlap(other, place)));
+      if (!box) continue;
       taken.push(box);
+      placed.push({ text, x, ...box });
+      this.pen.fillStyle = "#ffffff30";
+      this.pen.fillRect(Math.round(x), box.bottom, 1, foot - box.bottom);
+    }
+    for (const { text, x, left, right, top } of placed) {
       this.pen.beginPath();
-      this.pen.roundRect(x - half, y - 8, 2 * half, 16, 4);
-      this.fill("#070a10d0");
-      this.text(text, x, y + 0.5, COLOURS.text, "500 11px");
+      this.pen.roundRect(left, top, right - left, LABEL.height, 4);
+      this.fill("#070a10d8");
+      this.text(text, x, top + LABEL.height / 2 + 0.5, COLOURS.text, LABEL.font);
     }
   }
 

@@ -5,6 +5,7 @@ const CELLS_AROUND = 1000;
 const RADIANS_PER_CELL = (2 * Math.PI) / CELLS_AROUND;
 const NEARBY_CELLS = 30;
 const MOST_STRETCH = 20;
+const STRIP_CELLS = 8;
 
 const stretchAt = (y) => Math.min(MOST_STRETCH, 1 / Math.cos(y * RADIANS_PER_CELL));
 const around = (x, middle) => x - CELLS_AROUND * Math.round((x - middle) / CELLS_AROUND);
@@ -47,6 +48,14 @@ function bends(points) {
   });
 }
 
+/** One for each group, over its northernmost building. */
+function labelsOf(buildings, groupOf) {
+  return [...Map.groupBy(buildings, groupOf)].map(([text, group]) => {
+    const first = group.reduce((a, b) => (b.bounds.top < a.bounds.top - 0.1 ? b : a));
+    return { text: group.length > 1 ? text : first.name, x: first.x, y: first.bounds.top };
+  });
+}
+
 class Scene {
   /** `earlier` is the last scene of the same planet. */
   constructor(layout, earlier) {
@@ -56,11 +65,25 @@ class Scene {
     this.buildings = things.filter((thing) => thing.type === "building");
     this.runs = layout.runs.map((run, index) => this.lane(run, index)).sort((a, b) => a.level - b.level);
     this.lakes = layout.lakes.map(([at, radius]) => ({ ...this.place(at), radius }));
-    const named = Map.groupBy(this.buildings.filter((thing) => thing.name), (thing) => thing.name);
-    this.labels = [...named].map(([text, group]) => {
-      const box = boundsOf(group.flatMap((thing) => thing.corners));
-      return { text, x: (box.left + box.right) / 2, y: box.top };
-    });
+    this.shortenSorters();
+    const named = this.buildings.filter((thing) => thing.name);
+    this.labels = labelsOf(named, (thing) => thing.name);
+    this.lineLabels = labelsOf(named, (thing) => thing.name.replace(/-\d+$/, ""));
+  }
+
+  /** A sorter reaches well into a building, where it would cover the caption. */
+  shortenSorters() {
+    const strip = ({ x }) => Math.floor(x / STRIP_CELLS);
+    const strips = Map.groupBy(this.buildings, strip);
+    const drawnBack = (end, other) => {
+      const nearby = [-1, 0, 1].flatMap((step) => strips.get(strip(end) + step) ?? []);
+      const box = nearby.find((thing) => within(thing.bounds, end))?.bounds;
+      if (!box || within(box, other)) return { x: end.x, y: end.y };
+      const exit = (from, to, least, most) => (to === from ? 1 : ((to > from ? most : least) - from) / (to - from));
+      const share = Math.min(exit(end.x, other.x, box.left, box.right), exit(end.y, other.y, box.top, box.bottom));
+      return { x: end.x + (other.x - end.x) * share, y: end.y + (other.y - end.y) * share };
+    };
+    for (const it of this.sorters) Object.assign(it, { ...drawnBack(it, it.end), end: drawnBack(it.end, it) });
   }
 
   /** The chart is cut on the far side from here, so that a factory across the date line stays in one piece. */
@@ -136,6 +159,7 @@ class Scene {
     return (
       [this.mecha, ...this.drones].find(near(0.5)) ??
       this.sorters.find((sorter) => crosses(sorter, sorter.end, 0.2)) ??
+      this.veins.find((vein) => Math.hypot(vein.x - point.x, vein.y - point.y) <= 0.5) ??
       this.buildings.findLast(inside) ??
       this.runs.findLast(onBelt) ??
       this.veins.find(near(0.7)) ??
