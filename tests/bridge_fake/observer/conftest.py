@@ -1,0 +1,18 @@
+import pytest
+
+from bridge_fake.observer.observer import Observer
+from scenarios.game import Game
+from tests.scenarios.conftest import _own_folders  # noqa: F401
+from tests.scenarios.console.worlds import STATES
+from tests.scenarios.support import source
+
+
+@pytest.fixture
+def game():
+    with Game(source(STATES)) as game:
+        yield game
+
+
+@pytest.fixture
+def observer(game):
+    return Observer.of(game.fake.supervisor)

@@ -1,0 +1,1 @@
+from tests.scenarios.cli.conftest import spheresim  # noqa: F401
