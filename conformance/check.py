@@ -48,8 +48,9 @@ class Check:
     """With CONTROL: it leaves its game fit for the next check of the same world that says so too."""
 
     def matches(self, pattern: str) -> bool:
-        """A pattern is a name, a group such as `plans`, or a glob."""
-        return fnmatchcase(self.name, pattern) or fnmatchcase(self.name, f"{pattern}.*")
+        """A pattern is a name, a group such as `plans`, or a glob, in any letter case."""
+        name, pattern = self.name.lower(), pattern.lower()
+        return fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}.*")
 
 
 _CHECKS: dict[str, Check] = {}

@@ -20,6 +20,10 @@ from scenarios.game import Game
 from scenarios.modules import Module
 from scenarios.source import Source, bundled
 
+MAX_LIST_BYTES = 200_000
+"""Of the known failures."""
+MAX_PATTERN_CHARACTERS = 200
+
 
 def fakes(
     *, socket: bool = False, modules: Sequence[Module] = (), adapt: Callable[[Game], object] = lambda game: None
@@ -89,9 +93,9 @@ class Setup:
         """A pattern on each line, and comments after #."""
         if self.known_failures is None:
             return []
-        content = document.read_bytes(self.known_failures)
-        if len(content) > document.MAX_BYTES:
-            raise BadInput(f"{self.known_failures}: the file is larger than the limit of {document.MAX_BYTES:,} bytes")
+        content = document.read_bytes(self.known_failures, MAX_LIST_BYTES)
+        if len(content) > MAX_LIST_BYTES:
+            raise BadInput(f"{self.known_failures}: the file is larger than the limit of {MAX_LIST_BYTES:,} bytes")
         try:
             lines = content.decode("utf-8-sig").splitlines()
         except UnicodeDecodeError:
@@ -106,6 +110,6 @@ class Setup:
         return [*all_checks(), *checks_for_new_reads(self.contract)]
 
     def _require_a_match(self, pattern: str, place: str = "") -> None:
-        if not any(each.matches(pattern) for each in self._every_check):
+        if len(pattern) > MAX_PATTERN_CHARACTERS or not any(each.matches(pattern) for each in self._every_check):
             names = {name for each in self._every_check for name in (each.name, each.name.partition(".")[0])}
             raise BadInput(f"{place}{unknown('check', pattern, sorted(names))}")

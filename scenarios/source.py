@@ -52,7 +52,7 @@ class Source:
         """A fresh world, or None for the main menu. `seed` replaces a file's own; a saved game keeps its."""
         if self.saved_game:
             try:
-                return Site(save.loads(self.saved_game))
+                return Site(save.loads_checked(self.saved_game))
             except save.UnreadableSave as error:
                 raise BadInput(f"{self.document.origin}: {error}") from None
         spec = self.file.starting_world(seed)

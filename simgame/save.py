@@ -5,11 +5,11 @@ A save is gzipped JSON, so damage shows in the checksum and nothing in it can ru
 
 import gzip
 import io
-import zlib
 
 import msgspec
 
-from simgame.clock import Clock
+from simgame.clock import TICKS_PER_SECOND, Clock
+from simgame.consistency import contradictions
 from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory, Registers
 from simgame.factory.lane import Lane
@@ -96,8 +96,20 @@ def loads(data: bytes, *, dense: bool = False) -> World:
         return restore(msgspec.json.decode(text, type=Snapshot), dense=dense)
     except UnreadableSave:
         raise
-    except (OSError, EOFError, zlib.error, ValueError, LookupError, AssertionError, RecursionError) as error:
+    except Exception as error:  # Wiring parts that do not fit together can fail in any way.
         raise UnreadableSave(f"the save is damaged, or is not a spheresim save: {error}") from error
+
+
+def loads_checked(data: bytes) -> World:
+    """For a file that someone may have edited: its parts must agree, and a copy of it must run for a second."""
+    world = loads(data)
+    if cause := next(contradictions(world), None):
+        raise UnreadableSave(f"the save is damaged: {cause}")
+    try:
+        loads(data).advance(TICKS_PER_SECOND)
+    except Exception as error:
+        raise UnreadableSave(f"the save is damaged: its world cannot run ({error!r})") from error
+    return world
 
 
 def _snapshot_factory(factory: Factory) -> FactorySnapshot:

@@ -45,7 +45,11 @@ class ControlClient:
 
     def send(self, command: str, /, **arguments: object) -> Any:
         """Runs any command and returns its result as plain JSON. Raises ControlRefused."""
-        body = self._exchange(encode(ControlRequest(control_token=self._token, command=command, arguments=arguments)))
+        try:
+            request = encode(ControlRequest(control_token=self._token, command=command, arguments=arguments))
+        except UnicodeEncodeError:
+            raise ControlRefused(f"cannot {command}: an argument is not UTF-8 text") from None
+        body = self._exchange(request)
         if body is None:
             raise BridgeUnavailable(f"the control channel closed with no reply to {command}")
         response = ControlResponse.model_validate_json(body)

@@ -18,6 +18,7 @@ from bridge_fake.protocol.descriptor import (
 from bridge_fake.protocol.types import BridgeRuntimeDescriptor
 
 StrPath = str | os.PathLike[str]
+MAX_DESCRIPTOR_BYTES = 65_536
 
 _parse = lru_cache(maxsize=8)(parse_descriptor)  # The file is read for every call, and changes once a launch.
 
@@ -45,7 +46,8 @@ def look_in(folder: Path, named: Path | None) -> BridgeRuntimeDescriptor:
 def read_descriptor(path: Path) -> BridgeRuntimeDescriptor:
     """Reads one descriptor, and checks that its game still runs."""
     try:
-        found = _parse(path.read_bytes())
+        with path.open("rb") as file:
+            found = _parse(file.read(MAX_DESCRIPTOR_BYTES))
     except OSError as error:
         raise BridgeUnavailable(f"cannot read the descriptor {path}: {error.strerror}") from None
     except InvalidDescriptor as error:

@@ -22,6 +22,9 @@ class Stream(Protocol):
     def write(self, data: bytes, /) -> None:
         """Sends all of it."""
 
+    def is_deserted(self) -> bool:
+        """Whether the other end has closed, so that nobody would read a reply. It does not wait."""
+
     def interrupt(self) -> None:
         """From any thread: ends the read or write that is waiting, and all later ones."""
 

@@ -24,6 +24,13 @@ class SocketStream:
     def write(self, data: bytes) -> None:
         self._socket.sendall(data)
 
+    def is_deserted(self) -> bool:
+        try:
+            self._socket.send(b"")
+        except OSError:
+            return True
+        return False
+
     def interrupt(self) -> None:
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)

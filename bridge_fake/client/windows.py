@@ -71,6 +71,13 @@ class PipeStream:
                 win32file.WriteFile(self._handle, data, self._overlapped)
                 self._finish()
 
+    def is_deserted(self) -> bool:
+        try:
+            win32pipe.PeekNamedPipe(self._handle, 0)
+        except pywintypes.error as error:
+            return error.winerror in _ENDED
+        return False
+
     def interrupt(self) -> None:
         self._interrupted.set()
 

@@ -157,6 +157,11 @@ class Game:
         if self.session and not self.paused and (beyond := self.session.world.tick + ticks - self._autosave_tick) > 0:
             self._autosave_tick += beyond - beyond % self._autosave_ticks
 
+    def abandon_jump(self) -> None:
+        """The autosave that was put off to the end of the jump is due within one period again."""
+        if self.session and self._autosave_ticks:
+            self._autosave_tick = min(self._autosave_tick, self.session.world.tick + self._autosave_ticks)
+
     # Time
 
     def step(self, frames: int, *, until_tick: int, stop_after_story: bool) -> int:

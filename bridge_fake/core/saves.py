@@ -4,6 +4,7 @@ Each is a `simgame.save`, so it is a valid WORLD. Its label travels in gzip's co
 together with the world and can be read without unpacking anything.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -46,9 +47,9 @@ def read_label(name: str, data: bytes) -> Label:
     return _LABEL.decode(name, data[_HEADER_BYTES : data.find(b"\0", _HEADER_BYTES)])
 
 
-def unpack(name: str, data: bytes) -> tuple[World, Label]:
+def unpack(name: str, data: bytes, load: Callable[[bytes], World] = loads) -> tuple[World, Label]:
     try:
-        return loads(data), read_label(name, data)
+        return load(data), read_label(name, data)
     except UnreadableSave as error:
         raise UnreadableFile(name, str(error)) from error
 

@@ -39,7 +39,7 @@ class JournalFile:
         return self.transitions[-1].to_game_version if self.transitions else self.origin_version
 
     def is_sound(self) -> bool:
-        """Whether the entries have no gap, and each transition continues the one before."""
+        """Whether the entries have no gap or unknown kind, and each transition continues the one before."""
         version, tick = self.origin_version, -1
         for step in self.transitions:
             supported = step.from_game_version == version and (version, step.to_game_version) in MIGRATIONS
@@ -47,7 +47,8 @@ class JournalFile:
                 return False
             version, tick = step.to_game_version, step.adopted_at_game_tick
         in_order = all(entry.sequence == number for number, entry in enumerate(self.entries, 1))
-        return in_order and len(self.transitions) <= MAX_TRANSITIONS
+        known = {entry.kind for entry in self.entries} <= set(GameplayJournalEventKind)
+        return in_order and known and len(self.transitions) <= MAX_TRANSITIONS
 
 
 JOURNAL = Document("journal", JournalFile)

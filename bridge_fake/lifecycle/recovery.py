@@ -107,7 +107,7 @@ def continuous_journal(host: Host, mode: Mode, ticket: Ticket) -> JournalFile | 
 
 
 def _ticket_fault(host: Host, mode: Mode, ticket: Ticket, replicas_agree: bool) -> str | None:
-    if (host.wall.now() >= ticket.issued_at + LIFETIME) != mode.expired:
+    if (host.wall.now() - ticket.issued_at >= LIFETIME) != mode.expired:
         return f"The ticket has {'not ' if mode.expired else ''}expired."
     versions = source, target = ticket.game_version, host.settings.game_version
     if mode.name is Name.REAUTHORIZE_VERSION_CHANGED_PRIMARY:

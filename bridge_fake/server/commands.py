@@ -8,6 +8,7 @@ from pydantic import Field
 from bridge_fake.protocol.control import FakeStatus
 from bridge_fake.server.console_commands import narrate, watch
 from bridge_fake.server.fault_commands import FAULT_COMMANDS
+from bridge_fake.server.listener import client_has_gone
 from bridge_fake.server.player_commands import crash, launch, load, menu, pause, restart, saves, update
 from bridge_fake.server.supervisor import GameDown, Supervisor
 from simgame.clock import TICKS_PER_SECOND
@@ -25,9 +26,9 @@ def status(supervisor: Supervisor, /) -> FakeStatus:
 def advance(
     supervisor: Supervisor, /, ticks: Annotated[int, Field(ge=0, le=_YEAR_SECONDS * TICKS_PER_SECOND)]
 ) -> FakeStatus:
-    """Jumps the game ahead, and ages wall time by the same game seconds."""
+    """Jumps the game ahead, and ages wall time by the same game seconds. It stops if its client goes away."""
     running = supervisor.running()
-    running.advance(ticks)
+    running.advance(ticks, give_up=client_has_gone)
     if running.ended and not running.exit:
         raise GameDown("the game ended before it had advanced that far")
     return status(supervisor)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from pathlib import Path
 from threading import Lock, Thread, current_thread
 
@@ -15,6 +16,12 @@ Responder = Callable[[bytes], Iterable[bytes]]
 """Gives the bytes to write for each frame of one connection, or raises Hangup. Its `close`, if any, is called last."""
 
 _log = logging.getLogger(__name__)
+_client: ContextVar[Stream | None] = ContextVar("client", default=None)
+
+
+def client_has_gone() -> bool:
+    """For long work on a listener's thread. False on any other."""
+    return (client := _client.get()) is not None and client.is_deserted()
 
 
 class Listener:
@@ -60,6 +67,7 @@ class Listener:
 
     def _serve(self, client: Stream) -> None:
         respond = None
+        _client.set(client)
         try:
             respond = self._responder()
             while (body := read_frame(client.read, self._limit)) is not None:

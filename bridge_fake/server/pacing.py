@@ -10,6 +10,7 @@ from simgame.clock import TICKS_PER_SECOND
 CATCH_UP_SECONDS = 0.05
 """The longest that keeping pace may hold up a request."""
 MAX_SPEED = 1_000_000
+MAX_TICKS_PER_REQUEST = 24 * 3600 * TICKS_PER_SECOND
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +30,8 @@ class Pacing:
             raise ValueError("give a speed or ticks per request, not both")
         if self.speed is not None and not 0 < self.speed <= MAX_SPEED:
             raise ValueError(f"the speed must be above 0 and at most {MAX_SPEED:,}, not {self.speed:g}")
-        if self.ticks_per_request is not None and self.ticks_per_request < 0:
-            raise ValueError(f"ticks per request must be 0 or more, not {self.ticks_per_request}")
+        if self.ticks_per_request is not None and not 0 <= self.ticks_per_request <= MAX_TICKS_PER_REQUEST:
+            raise ValueError(f"ticks per request must be 0 to {MAX_TICKS_PER_REQUEST:,}, not {self.ticks_per_request}")
 
     @property
     def follows_real_time(self) -> bool:

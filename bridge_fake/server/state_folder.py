@@ -24,6 +24,7 @@ from bridge_fake.core.wall import WallClock
 from bridge_fake.lifecycle.tickets import Tickets
 from bridge_fake.server.runtime import CannotServe
 from bridge_fake.server.system import system
+from simgame.save import loads_checked
 
 _PRIVATE = 0o700
 _UNFINISHED = ".spheresim-unfinished-"
@@ -94,7 +95,7 @@ class StateFolder(MutableMapping[str, bytes]):
         written = []
         for name, data in self.items():
             if name.startswith(saves.FOLDER):
-                written.append(saves.unpack(name, data)[1].written_at)
+                written.append(saves.unpack(name, data, loads_checked)[1].written_at)
             else:
                 Document.KINDS[name.partition("/")[0].removesuffix(".json")].decode(name, data)
         return max(written, default=None)

@@ -111,13 +111,16 @@ class Launch:
                 if self.exit:  # The pacing thread cannot wait for its own end.
                     Thread(target=self.supervisor.bury, name="spheresim crash", daemon=True).start()
 
-    def advance(self, ticks: int) -> None:
-        """Jumps ahead a minute at a time, so that the end of the launch can cut a long jump short."""
+    def advance(self, ticks: int, give_up: Callable[[], bool] = lambda: False) -> None:
+        """Jumps ahead a minute at a time, so that `give_up` or the end of the launch can cut a long jump short."""
         with self.supervisor.lock, self.mortal():
             while ticks > 0 and not self.ended:
                 self.plugin.game.expect_jump(ticks)
                 self.plugin.advance(min(ticks, TICKS_PER_MINUTE))
                 ticks -= TICKS_PER_MINUTE
+                if ticks > 0 and give_up():
+                    self.plugin.game.abandon_jump()
+                    return
 
 
 class Conversation:

@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from selectors import EVENT_READ, DefaultSelector
 from tempfile import gettempdir
+from time import sleep
 
 assert sys.platform != "win32"
 
@@ -22,6 +23,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 HAS_LINKS = True
 
 _BACKLOG = 1024  # When the backlog is full, .NET's connect blocks past its own time-out.
+_RETRY_SECONDS = 0.05
 _LONGEST_TEMP_DIR = 24  # Leaves room for our folder and the longest pipe name in a socket path of about 100 bytes.
 
 
@@ -39,7 +41,12 @@ class Entrance:
             selector.register(self._socket, EVENT_READ)
             selector.register(self._alarm, EVENT_READ)
             while all(key.fileobj is self._socket for key, _ in selector.select()):
-                yield SocketStream(self._socket.accept()[0])
+                try:
+                    connection, _ = self._socket.accept()
+                except OSError:  # Such as when a crowd has taken every file handle. The client stays in the backlog.
+                    sleep(_RETRY_SECONDS)
+                else:
+                    yield SocketStream(connection)
 
     def shut(self) -> None:
         """From any thread."""

@@ -35,9 +35,11 @@ def load(source: str | os.PathLike[str] = BUILT_IN) -> Contract:
     try:
         if path.is_dir() or path.suffix.lower() == ".cs":
             return _from_csharp(path)
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
             raise BadContract(f"an export is at most {MAX_FILE_BYTES >> 20} MiB")
-        return from_schema(json.loads(path.read_bytes()))
+        return from_schema(json.loads(content))
     except OSError as error:
         choices = f"a contract is {BUILT_IN}, an export or a folder of C#"
         raise BadContract(f"{error.filename}: {error.strerror}; {choices}") from None

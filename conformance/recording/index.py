@@ -70,7 +70,8 @@ class Index:
         with recording.open() as file:
             while waiting:
                 asked.add(key := waiting.pop())
-                rows = self._database.execute("SELECT line, start FROM mention WHERE id = ?", (key.encode(),))
+                mention = key.encode(errors="replace")
+                rows = self._database.execute("SELECT line, start FROM mention WHERE id = ?", (mention,))
                 for number, start in rows.fetchall():
                     file.seek(start)
                     lines[number] = file.readline(MAX_LINE_BYTES)

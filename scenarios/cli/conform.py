@@ -36,7 +36,7 @@ def conform(
     list_only: Annotated[bool, typer.Option("--list", help="Give each check's rule and needs, and run none.")] = False,
     table: Annotated[bool, typer.Option("--table", help="Show the error codes that each method gave.")] = False,
     json: output.JsonOption = None,
-    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+    junit: output.JunitOption = None,
 ) -> None:
     """Check a fake, or the live Plugin, against the protocol's rules."""
     from rich.text import Text

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_OBJECTS = 32
 """That one build may have."""
-_Parts = dict[str, range]
+_Parts = dict[str, list[int]]
 """The indices of each named thing of a blueprint."""
 
 
@@ -50,12 +50,12 @@ class Blueprints:
 
     def export(self, things: Sequence["Thing"], name: str | None = None) -> t.BlueprintInspection:
         inspection = self._routine.call(m.EXPORT_BLUEPRINT, entities=self.selection(things))
-        parts, start = {}, 0
-        for thing in things:
-            end = start + len(self._player.find(thing).ids)
-            if not isinstance(thing, Built):
-                parts[str(thing)] = range(start, end)
-            start = end
+        index_of = {object_id: index for index, object_id in enumerate(self._player.ids(things))}
+        parts = {
+            str(thing): [index_of[object_id] for object_id in self._player.ids([thing])]
+            for thing in things
+            if not isinstance(thing, Built)
+        }
         if name is not None:
             self._copies[name.casefold()] = _Copy(inspection.exported_blueprint_code or "", parts)
         return inspection
@@ -84,7 +84,7 @@ class Blueprints:
         plan = self._prepare(limit, site.assessment_hash, blueprint_code=code, site=self._site(at, turns))
         assert plan.blueprint_build
         if name is not None:
-            parts = parts or {str(each.index): range(each.index, each.index + 1) for each in site.objects}
+            parts = parts or {str(each.index): [each.index] for each in site.objects}
             self._builds[name.casefold()] = _Build(plan.blueprint_build.build_id, parts)
         return self._run(plan, name, wait)
 
