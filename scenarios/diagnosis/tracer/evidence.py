@@ -1,18 +1,24 @@
 """A fault as it is reported: its objects, the way from them to the item, and how long stock will hide it."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 
 import networkx as nx
 
-from scenarios.diagnosis.causes import Kind
+from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
+from scenarios.diagnosis.causes import HORIZON_MINUTES, Kind
+from scenarios.diagnosis.tracer.graph import FlowGraph
 from scenarios.diagnosis.tracer import stores
 from scenarios.diagnosis.tracer.makers import Maker
 from scenarios.diagnosis.tracer.model import Model, Spot
-from scenarios.diagnosis.tracer.power import why_short
+from scenarios.diagnosis.tracer.power import Network, why_short
 from scenarios.diagnosis.tracer.solving import NOTHING, Fault
 from scenarios.diagnosis.tracer.survey import STORES
 from scenarios.diagnosis.tracer.suspects import Reluctance, Suspect
+
+_JAMS = (Kind.BELT_CONTAMINATED, Kind.STATION_BELT_BLOCKED)
+_BRIEF_MINUTES = 0.5
+"""Machines and belts hold about as much, so less than this is not worth a word."""
 
 
 @dataclass(slots=True)
@@ -26,6 +32,8 @@ class Finding:
     """From a maker of the item in question to the fault."""
     minutes_left: float | None = None
     """Until the stock or the room on that trail is used up."""
+    network: Network | None = None
+    """If it is short of power."""
 
     @property
     def objects(self) -> list[int]:
@@ -41,37 +49,52 @@ def describe(model: Model, targets: list[Maker], fault: Fault, values: list[floa
         network = model.networks[int(first.figure)]
         needed = network.idle + sum(values[each] * joules for each, joules in model.draws[network.id].items())
         suspect = why_short(network, needed, model.networks)
-        return Finding(suspect.kind, [suspect], 0)
-    adds_up = first.reluctance is not Reluctance.SLOW and first.kind not in (Kind.BELT_CONTAMINATED, Kind.UNPOWERED)
+        return Finding(suspect.kind, [suspect], 0, network=network)
+    adds_up = first.reluctance is not Reluctance.SLOW and first.kind not in (*_JAMS, Kind.UNPOWERED)
     shortfall = sum(values[each] for each in used) if adds_up else values[used[0]]
     trail = _trail(model, targets, first)
-    return Finding(first.kind, suspects, shortfall, trail, _minutes_left(model, trail, values, lacking))
+    ahead = trail[:-1] if first.kind in _JAMS else trail
+    return Finding(first.kind, suspects, shortfall, trail, _minutes_left(model, ahead, values, lacking))
+
+
+def draining(graph: FlowGraph, chain: set[Spot]) -> dict[Spot, float]:
+    """The chain's stores that will be empty within the horizon if their trend holds, and in how many minutes."""
+    minutes = {
+        (node, item_id): stores.stock(graph, node)[item_id] / -trend
+        for node, item_id in sorted(chain)
+        if stores.stock(graph, node)[item_id] >= graph.survey.items[item_id].stack_size
+        # Craft bring whole loads, so a station's stock falls between any two.
+        if graph.kind(node) in (Part.STORAGE, Part.TANK) and (trend := stores.trend(graph, node, item_id) or 0) < 0
+    }
+    return {spot: left for spot, left in minutes.items() if _BRIEF_MINUTES <= left < HORIZON_MINUTES}
 
 
 def _trail(model: Model, targets: list[Maker], suspect: Suspect) -> list[Spot]:
-    """Up the way that a shortage comes or, failing that, by any way, as for a blockage or a rival."""
+    """From an idle maker if possible: up as a shortage comes, down as a blockage does, or else round a fork."""
     node = model.graph.node_of[suspect.objects[0]]
     spots = [spot for spot in model.routes if abs(spot[0]) == node]
-    spots = [spot for spot in spots if spot[1] == suspect.item_id] or spots
-    products = [(-maker.node, model.item_id) for maker in targets]
-    trails: list[list[Spot]] = []
-    for routes in (model.routes.reverse(copy=False), model.routes, model.routes.to_undirected(as_view=True)):
-        if not trails:
-            paths = nx.multi_source_dijkstra_path(routes, products)
-            trails = [paths[spot] for spot in spots if spot in paths]
-    return min(trails, key=len, default=[])
+    is_stray = suspect.kind in _JAMS
+    spots = [spot for spot in spots if (spot[1] == suspect.item_id) != is_stray] or spots
+    idle = [maker for maker in targets if not model.graph.entity(maker.node).is_working]
+    ways = (model.routes.reverse(copy=False), model.routes, model.routes.to_undirected(as_view=True))
+    for routes, makers in product(ways, filter(None, (idle, targets))):
+        paths = nx.multi_source_dijkstra_path(routes, [(-maker.node, model.item_id) for maker in makers])
+        if trails := [paths[spot] for spot in spots if spot in paths]:
+            return min(trails, key=len)
+    return []
 
 
 def _minutes_left(model: Model, trail: list[Spot], values: list[float], lacking: float) -> float | None:
     """By each store's trend where it was seen to move the wrong way, and otherwise by what the model says it will do."""
     graph, minutes = model.graph, 0.0
     for before, spot in pairwise(trail):
+        is_supply = model.routes.has_edge(spot, before)
+        ends = (spot[0], before[0]) if is_supply else (before[0], spot[0])
+        if (flow := model.flows.get((*ends, spot[1]))) in model.blame:
+            break
         if graph.kind(spot[0]) in STORES:
-            is_supply = model.routes.has_edge(spot, before)
-            ends = (spot[0], before[0]) if is_supply else (before[0], spot[0])
-            flow = model.flows.get((*ends, spot[1]))
             seen = (stores.trend(graph, *spot) or 0) * (-1 if is_supply else 1)
             pace = seen if seen > 0 else values[flow] * lacking if flow is not None else 0
             reserve = stores.stock(graph, spot[0])[spot[1]] if is_supply else stores.room(graph, *spot)
             minutes += reserve / pace if pace > NOTHING else 0
-    return minutes or None
+    return minutes if minutes >= _BRIEF_MINUTES else None

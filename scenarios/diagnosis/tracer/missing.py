@@ -170,7 +170,7 @@ class Pencil:
         graph, known = self.graph, {maker.node for maker in self.makers}
         for node in graph.nodes(Part.MINER):
             if node not in known:
-                ores = [each for each in self._expected_of(-node) or [self.item_id] if graph.survey.items[each].is_raw]
+                ores = self._expected_of(-node) or [self.item_id] * graph.survey.items[self.item_id].is_raw
                 self.makers += [miner(graph, node, ore).enter(graph) for ore in ores]
 
     def _dry_origins(self) -> None:

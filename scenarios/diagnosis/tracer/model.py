@@ -184,7 +184,7 @@ class Model:
         for item_id in sorted(graph.carried[node]):
             spot = node, item_id
             for ends, sign in ((graph.sources, 1), (graph.sinks, -1)):
-                if spot in ends:
+                if spot in ends and (sign > 0 or item_id in self._disposable):
                     self._end(spot, sign, inf, ends[spot])
             if node > 0:
                 if graph.kind(node) in STORES or graph.entity(node).logistics_station:
@@ -204,7 +204,7 @@ class Model:
         count, slot = stores.stock(graph, node)[item_id], slot_of(graph, node, item_id)
         if slot.remote_logic == Logic.DEMAND:
             # No vessel sets out until there is a load for it, so only a slot that is nearly empty has stalled.
-            self._end(spot, 1, inf if slot.remote_order else count)
+            self._end(spot, 1, inf if slot.remote_order or stores.is_refilled(graph, node, item_id) else count)
             self._end(spot, 1, inf, Suspect(Kind.IMPORT_STALLED, item_id, (node,), Reluctance.UNEXPLAINED, count))
         elif graph.is_fed(node, item_id):
             self._end(spot, 1, count / BUFFER_MINUTES)
@@ -222,7 +222,9 @@ class Model:
             self._end(spot, -1, inf)
         elif kind in STORES or entity.logistics_station:
             figure = stores.room(graph, node, item_id)
-            piling = self._end(spot, -1, figure / HORIZON_MINUTES)
+            is_last = not any(item_id in graph.carried[after] for after in graph.net.succ[node])
+            is_fetched = is_last and item_id in self._disposable and stores.is_emptied(graph, node, item_id)
+            piling = self._end(spot, -1, inf if is_fetched else figure / HORIZON_MINUTES)
             self.stored += [piling] * (item_id == self.item_id)
         elif kind == Part.POWER_GENERATOR:
             self._end(spot, -1, figure := burn_rate(graph, node, item_id, self.networks))

@@ -31,6 +31,8 @@ class Network:
     idle: float = 0
     dry: list[int] = field(default_factory=list)
     """The plants that have no fuel, or are burning their last."""
+    stalled: float = 0
+    """What dry plants would give if the sorters that bring their fuel had power."""
 
     @property
     def pace(self) -> float:
@@ -70,7 +72,7 @@ def why_short(network: Network, needed: float, networks: dict[int, Network]) -> 
         for each in network.members
         if each.logistics_station
     }
-    if needed <= network.capacity and sum(charging.values()) >= gap / 2 > 0:
+    if needed <= network.capacity + network.stalled and sum(charging.values()) >= gap / 2 > 0:
         return Suspect(Kind.STATION_RECHARGE, 0, (max(charging, key=charging.__getitem__),), figure=gap)
     if network.dry:
         return Suspect(Kind.OUT_OF_FUEL, 0, tuple(network.dry), figure=gap)
@@ -109,3 +111,5 @@ def _check_fuel(graph: FlowGraph, network: Network, plant: Entity) -> None:
     if is_last or not fuel.capacity_energy_per_tick:
         network.dry.append(plant.object_id)
         network.capacity -= fuel.capacity_energy_per_tick or 0
+        if graph.carried[plant.object_id] and network.pace < 1:
+            network.stalled += fuel.rated_generation_energy_per_tick or 0

@@ -36,7 +36,8 @@ def find_rivals(model: Model, chain: set[Spot]) -> list[Rival]:
     for (node, item_id), (branch, _) in list(nx.edge_boundary(model.routes, sorted(chain))):
         flow = model.flows.get((node, branch, item_id))
         onward = [after for after, _ in model.routes[node, item_id] if (after, item_id) in chain]
-        if flow is None or flow in model.blame or not onward:
+        comes_later = node in graph.lane_of and branch in graph.lane_of
+        if flow is None or flow in model.blame or not onward or comes_later:
             continue
         is_tap = graph.kind(branch) == Part.INSERTER and any(after in graph.lane_of for after in onward)
         offered, taken, appetite = (programme.variable(_MOST_APPETITE) for _ in range(3))

@@ -17,7 +17,7 @@ Fault = list[int]
 """The variables of blame that one repair takes care of."""
 NOTHING = 1e-6
 _SHUT = (0.0, 0.0)
-_NEARLY = 0.999
+NEARLY = 0.999
 """Of the wanted rate, so that rounding blames nobody."""
 
 
@@ -55,6 +55,12 @@ class Solver:
         costs = dict.fromkeys(denied, float(Reluctance.SLOW)) | {self.model.rate: -1}
         values = self.model.programme.minimise(costs, self._as_built | dict.fromkeys(denied, (0, inf)))
         return max(0.0, values[self.model.rate]) if values else 0.0
+
+    def once_mended(self) -> float:
+        """The rate that it would keep up with all that is broken put right, but with nothing added or upgraded."""
+        plain = [each for each, suspect in self.model.blame.items() if suspect.reluctance < Reluctance.SLOW]
+        values = self.model.programme.minimise({self.model.rate: -1}, self._as_built | dict.fromkeys(plain, (0, inf)))
+        return values[self.model.rate] if values else 0.0
 
     def faults(self, per_minute: float) -> tuple[list[Fault], list[float]]:
         """A set of faults whose repair gives this rate, of which none can be left out, and the flows after it."""
@@ -94,7 +100,7 @@ class Solver:
 
     def _mend(self, per_minute: float, allowed: Bounds) -> list[float] | None:
         costs = {variable: float(suspect.reluctance) for variable, suspect in self.model.blame.items()}
-        wanted = {self.model.rate: (_NEARLY * per_minute, inf)}
+        wanted = {self.model.rate: (NEARLY * per_minute, inf)}
         return self.model.programme.minimise(costs, self._as_built | allowed | wanted)
 
     def _most(self, probes: list[int], bounds: Bounds) -> list[float]:

@@ -4,11 +4,12 @@ from collections import Counter
 
 from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
 from scenarios.diagnosis.tracer.graph import FlowGraph
-from scenarios.diagnosis.tracer.survey import LOOKS, Entity, Survey, held
+from scenarios.diagnosis.tracer.survey import Entity, Survey, held
 
 TANK_CAPACITY = 10_000
-_SURELY_USED = 3
+_LEAST_TURNOVER = 3
 """Items in the Overseer's window. Fewer could all have come out of machines' buffers."""
+_JITTER = 0.02
 
 
 def stock(graph: FlowGraph, node: int) -> Counter[int]:
@@ -31,16 +32,27 @@ def is_locked(graph: FlowGraph, node: int, item_id: int) -> bool:
 
 
 def trend(graph: FlowGraph, node: int, item_id: int) -> float | None:
-    """A minute. None if no time has passed."""
+    """A minute. None if too little time has passed."""
     minutes, counts = graph.survey.minutes_watched, _counts(graph, node, item_id)
     return (counts[-1] - counts[0]) / minutes if minutes else None
 
 
 def is_refilled(graph: FlowGraph, node: int, item_id: int) -> bool:
     """Whether its stock holds up although the item is being used, as when the player or bots top it up."""
-    counts, rate = _counts(graph, node, item_id), graph.survey.rates.get(item_id)
-    is_used = rate is not None and rate.consumed_count >= _SURELY_USED
-    return is_used and graph.survey.minutes_watched > 0 and 0 < counts[0] <= max(counts[-LOOKS // 2 :])
+    (first, *later), rate = _counts(graph, node, item_id), graph.survey.rates.get(item_id)
+    return first > 0 and _holds(graph, [first - each for each in later], rate.consumed_count if rate else 0)
+
+
+def is_emptied(graph: FlowGraph, node: int, item_id: int) -> bool:
+    """Whether it has room and keeps it although the item is being made, as when craft from elsewhere fetch it."""
+    (first, *later), rate = _counts(graph, node, item_id), graph.survey.rates.get(item_id)
+    gains = [each - first for each in later]
+    return room(graph, node, item_id) > 0 and _holds(graph, gains, rate.produced_count if rate else 0)
+
+
+def _holds(graph: FlowGraph, changes: list[int], turnover: int) -> bool:
+    is_telling = graph.survey.minutes_watched > 0 and turnover >= _LEAST_TURNOVER
+    return is_telling and any(change <= _JITTER * turnover for change in changes)
 
 
 def _counts(graph: FlowGraph, node: int, item_id: int) -> list[int]:

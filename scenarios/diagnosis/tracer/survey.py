@@ -17,8 +17,9 @@ from scenarios.diagnosis.rates import local_production
 Entity = t.FactoryEntitySnapshot
 TICKS_PER_MINUTE = 3600
 STORES = (Part.STORAGE, Part.TANK, Part.STATION)
-LOOKS = 5
-"""At stores and power, after the first."""
+SHORTEST_WATCH_TICKS = 300
+_POWER_LOOKS, _STOCK_LOOKS = 5, 2
+"""After the first. Stock is looked at only towards the end."""
 _PAGE, _MOST_OBJECTS, _MOST_PATHS, _MOST_ITEMS = 100, 256, 64, 64
 
 
@@ -43,6 +44,7 @@ class Survey:
         request = t.ListFactoryEntitiesRequest(object_kind=FactoryObjectKind.ENTITY, limit=_PAGE)
         pages = all_pages(client, m.LIST_FACTORY_ENTITIES, request)
         self.entities = {entity.object_id: entity for page in pages for entity in page.entities}
+        self.tick = pages[0].captured_at_game_tick
         self.power = [client.call(m.GET_POWER_SUMMARY)]
         self.stock: dict[int, list[Counter[int]]] = {each.object_id: [held(each)] for each in self.of_kind(*STORES)}
         """Of each store, at each look."""
@@ -59,22 +61,25 @@ class Survey:
         return dist(self.position(one), self.position(other))
 
     def watch(self, advance: Callable[[int], object], ticks: int) -> None:
-        for _ in range(LOOKS if ticks else 0):
-            advance(max(1, ticks // LOOKS))
+        """With no ticks it looks just once more, since a live game has gone on while it was listed."""
+        for left in reversed(range(_POWER_LOOKS if ticks else 1)):
+            advance(ticks // _POWER_LOOKS)
             self.power.append(self._client.call(m.GET_POWER_SUMMARY))
-            for cut in self._cuts(list(self.stock), _MOST_OBJECTS):
+            for cut in self._cuts(list(self.stock), _MOST_OBJECTS) if left < _STOCK_LOOKS else ():
                 for entity in cut.objects:
                     self.stock[entity.object_id].append(held(entity))
 
     @property
     def minutes_watched(self) -> float:
-        return (self.power[-1].captured_at_game_tick - self.power[0].captured_at_game_tick) / TICKS_PER_MINUTE
+        """0 if the time was too short to tell a trend."""
+        ticks = self.power[-1].captured_at_game_tick - self.tick
+        return ticks / TICKS_PER_MINUTE if ticks >= SHORTEST_WATCH_TICKS else 0
 
-    def measure(self, item_id: int) -> None:
-        """The rates of this item and of what lies in stores. The Overseer refuses a large factory, which leaves none."""
-        stored = {each for looks in self.stock.values() for each in looks[0]} - {item_id}
+    def measure(self, item_id: int, products: set[int]) -> None:
+        """The rates of these items and of those in stores. The Overseer refuses a large factory, which leaves none."""
+        others = products.union(*(looks[0] for looks in self.stock.values())) - {item_id}
         try:
-            planet = local_production(self._client, [item_id, *sorted(stored)][:_MOST_ITEMS])
+            planet = local_production(self._client, [item_id, *sorted(others)][:_MOST_ITEMS])
         except BridgeRefused as refusal:
             if refusal.code != ErrorCode.SERVER_BUSY:
                 raise

@@ -4,20 +4,26 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from bridge_fake.client import Client
+from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
+from bridge_fake.protocol.vocabulary import StationSlotLogic
 from scenarios.diagnosis.causes import Cause, Kind, Question
 from scenarios.diagnosis.rates import WINDOW_TICKS
 from scenarios.diagnosis.tracer import ends
-from scenarios.diagnosis.tracer.evidence import Finding, describe
+from scenarios.diagnosis.tracer.evidence import Finding, describe, draining
 from scenarios.diagnosis.tracer.graph import FlowGraph
 from scenarios.diagnosis.tracer.makers import Maker, find_makers
 from scenarios.diagnosis.tracer.missing import Pencil
-from scenarios.diagnosis.tracer.model import Model
-from scenarios.diagnosis.tracer.solving import NOTHING, Solver
-from scenarios.diagnosis.tracer.stations import connect_stations
+from scenarios.diagnosis.tracer.model import Model, Spot
+from scenarios.diagnosis.tracer.solving import NEARLY, NOTHING, Solver
+from scenarios.diagnosis.tracer.stations import connect_stations, slot_of
 from scenarios.diagnosis.tracer.survey import TICKS_PER_MINUTE, Survey
 from scenarios.diagnosis.tracer.suspects import Suspect
 
 _CLEARLY_LESS = 0.75
+
+
+class NotAMaker(LookupError):
+    """The object with this id does not make the item."""
 
 
 @dataclass(slots=True)
@@ -29,11 +35,20 @@ class Diagnosis:
     wanted: float
     measured: float | None
     """On the whole planet, over the Overseer's window. None if it would not tell."""
+    capacity: float
+    """Of its makers, flat out."""
     sustained: float = 0
     """What the factory as built can keep up, once its stock is gone."""
     findings: list[Finding] = field(default_factory=list)
     looks_short: bool = False
     """Whether the measured rate is too low to be put down to the short window."""
+    draining: dict[Spot, float] = field(default_factory=dict)
+    """Stores that are running out although no cause was found, with the minutes that they have left."""
+    unseen_supplies: list[Spot] = field(default_factory=list)
+    left_out: list[int] = field(default_factory=list)
+    """Makers that stand still while others work."""
+    importers: list[int] = field(default_factory=list)
+    """The stations that demand the item, if nothing here makes it."""
 
 
 def tracer(question: Question) -> list[Cause]:
@@ -51,22 +66,21 @@ def trace(
 ) -> Diagnosis:
     """With `at`, only those makers of the item count.
 
-    Without `per_minute`, the wanted rate is all that its makers can give, or all that its takers can use if that is less.
+    Without `per_minute`, the wanted rate follows from the factory itself.
     """
     survey = Survey(client)
     graph, makers = _lay_out(survey, item_id)
     survey.watch(advance, watch_ticks)
-    survey.measure(item_id)
+    survey.measure(item_id, {product for maker in makers if len(maker.gives) > 1 for product in maker.gives})
     measured = survey.rates[item_id].actual_production_per_minute if survey.rates else None
-    chosen = {graph.node_of.get(object_id) for object_id in at}
-    targets = [maker for maker in makers if item_id in maker.gives and (not at or maker.node in chosen)]
+    targets = _targets(graph, makers, item_id, at)
+    capacity = sum(maker.batches * maker.gives[item_id] for maker in targets)
     if not targets:
-        none = Finding(Kind.TOO_FEW_MACHINES, [Suspect(Kind.TOO_FEW_MACHINES, item_id, (0,))], per_minute or 0)
-        return Diagnosis(graph, item_id, per_minute or 0, measured, findings=[none])
+        return _unmade(Diagnosis(graph, item_id, per_minute or 0, measured, capacity))
 
     solver = Solver(Model(graph, makers, targets, item_id), targets)
-    wanted = per_minute or _natural_rate(solver, targets, item_id)
-    diagnosis = Diagnosis(graph, item_id, wanted, measured)
+    wanted = per_minute or _natural_rate(solver, capacity)
+    diagnosis = Diagnosis(graph, item_id, wanted, measured, capacity)
     batch = max(maker.gives[item_id] for maker in targets) * TICKS_PER_MINUTE / WINDOW_TICKS
     diagnosis.looks_short = measured is not None and measured + batch * len(targets) < _CLEARLY_LESS * wanted
     faults, values = solver.faults(wanted)
@@ -75,7 +89,14 @@ def trace(
         faults, values = solver.faults(wanted)
     diagnosis.sustained = solver.sustained()
     lacking = max(0.0, 1 - diagnosis.sustained / wanted) if wanted else 0
-    diagnosis.findings = [describe(solver.model, targets, fault, values, lacking) for fault in faults]
+    findings = [describe(solver.model, targets, fault, values, lacking) for fault in faults]
+    diagnosis.findings = sorted(findings, key=lambda each: (each.minutes_left or 0, each.suspects[0].reluctance))
+    idle = [maker.node for maker in targets if not graph.entity(maker.node).is_working]
+    diagnosis.left_out = idle if len(idle) < len(targets) else []
+    diagnosis.draining = {} if faults else draining(graph, solver.chain)
+    diagnosis.unseen_supplies = [
+        spot for spot, suspect in graph.sources.items() if not suspect and spot in solver.chain
+    ]
     return diagnosis
 
 
@@ -90,6 +111,27 @@ def _lay_out(survey: Survey, item_id: int) -> tuple[FlowGraph, list[Maker]]:
     return graph, makers
 
 
-def _natural_rate(solver: Solver, targets: list[Maker], item_id: int) -> float:
-    capacity = sum(maker.batches * maker.gives[item_id] for maker in targets)
-    return demand if (demand := solver.demand()) > NOTHING else capacity
+def _targets(graph: FlowGraph, makers: list[Maker], item_id: int, at: Collection[int]) -> list[Maker]:
+    able = {maker.node: maker for maker in makers if item_id in maker.gives}
+    for object_id in at:
+        if graph.node_of.get(object_id) not in able:
+            raise NotAMaker(object_id)
+    return [able[node] for node in sorted({graph.node_of[object_id] for object_id in at} or able)]
+
+
+def _natural_rate(solver: Solver, capacity: float) -> float:
+    """The rate that the factory was built for, if something is broken. Otherwise all that is of use."""
+    useful = demand if (demand := solver.demand()) > NOTHING else capacity
+    mended = min(useful, solver.once_mended())
+    return mended if solver.sustained() < NEARLY * mended else useful
+
+
+def _unmade(diagnosis: Diagnosis) -> Diagnosis:
+    graph, item_id = diagnosis.graph, diagnosis.item_id
+    slots = {node: slot_of(graph, node, item_id) for node in graph.nodes(Part.STATION)}
+    slots = {node: slot for node, slot in slots.items() if slot.remote_logic == StationSlotLogic.DEMAND}
+    diagnosis.importers = list(slots)
+    if not any(slot.count or slot.remote_order for slot in slots.values()):
+        kind = Kind.IMPORT_STALLED if slots else Kind.TOO_FEW_MACHINES
+        diagnosis.findings = [Finding(kind, [Suspect(kind, item_id, tuple(slots) or (0,))], diagnosis.wanted)]
+    return diagnosis
