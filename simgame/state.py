@@ -4,6 +4,9 @@ A mechanism is a dataclass. Its constructor's fields are the state, and hold pla
 declared with `wiring()`, point at neighbours or cache what follows from the state, and are set again after a load.
 """
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import MISSING, Field, field, fields
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -42,3 +45,15 @@ def to_record(state: object) -> Record:
 def from_record(cls: type[_State], record: Record) -> _State:
     """The object that a record was made from, not yet wired. Raises `msgspec.ValidationError` on a wrong record."""
     return cls(*msgspec.structs.astuple(msgspec.convert(record, _record_type(cast(type, cls)), str_keys=True)))
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making a world's objects, which all stay. The collector would take most of the time, and free nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -14,7 +14,7 @@ from functools import cache
 from types import NoneType
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 
@@ -48,6 +48,11 @@ _SCALARS: dict[object, Scalar] = {
     str: Scalar.STRING,
     datetime: Scalar.DATETIME,
 }
+
+
+def empty_list() -> Any:
+    """The default of a list. Pydantic reads a factory's signature, and that of `list` itself is slow to read."""
+    return Field(default_factory=lambda: [])  # noqa: PIE807
 
 
 class WireModel(BaseModel):

@@ -19,6 +19,7 @@ from scenarios.built import Names
 from scenarios.world.layout import WorldSpec, lay_out
 from scenarios.world.site import Site
 from simgame import save
+from simgame.state import collector_paused
 
 FOLDER_VARIABLE = "SPHERESIM_CACHE_DIR"
 KEPT_IN_MEMORY = 32
@@ -47,7 +48,8 @@ def laid_out(spec: WorldSpec) -> Site:
 
 
 def _made(spec: WorldSpec) -> bytes:
-    site = lay_out(spec)
+    with collector_paused():
+        site = lay_out(spec)
     site.world.advance(spec.warm_up)
     return msgspec.msgpack.encode(_Entry(save.dumps(site.world), site.objects, site.veins))
 

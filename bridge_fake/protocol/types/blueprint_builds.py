@@ -1,8 +1,6 @@
 """Building a blueprint object by object."""
 
-from pydantic import Field
-
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 from bridge_fake.protocol.types.blueprints import BlueprintSiteRequest, BlueprintSiteSnapshot
 from bridge_fake.protocol.types.foundry import FoundryConstructionIntent, FoundryConstructionPlan
 
@@ -74,8 +72,8 @@ class BlueprintBuildProgress(WireModel):
     do_not_replay_whole_blueprint: bool = True
     submitted_count: int = 0
     completed_count: int = 0
-    objects: list[BlueprintObjectProgress] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
+    objects: list[BlueprintObjectProgress] = empty_list()
+    blockers: list[str] = empty_list()
     site: BlueprintSiteSnapshot | None = None
     foundry_plan_hash: str | None = None
     foundry_plan: FoundryConstructionPlan | None = None
@@ -84,4 +82,4 @@ class BlueprintBuildProgress(WireModel):
 class BlueprintBuildList(WireModel):
     """The builds of this save."""
 
-    builds: list[BlueprintBuildProgress] = Field(default_factory=list)
+    builds: list[BlueprintBuildProgress] = empty_list()

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.budgets import FoundryInventoryBudget, FoundryPowerAssessment
 from bridge_fake.protocol.types.common import QuaternionSnapshot, Vector3Snapshot
 
@@ -36,7 +36,7 @@ class ExportBlueprintRequest(WireModel):
     """The entities to copy into a blueprint."""
 
     planet_id: int = 0
-    entities: list[BlueprintSelectedEntity] = Field(default_factory=list)
+    entities: list[BlueprintSelectedEntity] = empty_list()
 
 
 class BlueprintSiteObject(WireModel):
@@ -53,12 +53,12 @@ class BlueprintSiteObject(WireModel):
     tilt: Float32 = 0.0
     input_offset: int = 0
     output_offset: int = 0
-    parameters: list[int] = Field(default_factory=list)
+    parameters: list[int] = empty_list()
     native_condition: str = "not_checked"
     input_endpoint_facing_dot: Float32 | None = None
     output_endpoint_facing_dot: Float32 | None = None
     occupied_object_id: int | None = None
-    dependencies: list[int] = Field(default_factory=list)
+    dependencies: list[int] = empty_list()
 
 
 class BlueprintPlanConnection(WireModel):
@@ -88,12 +88,12 @@ class BlueprintSiteSnapshot(WireModel):
     inventory_sufficient: bool = False
     technology_satisfied: bool = False
     native_blueprint_object_limit: int = 0
-    objects: list[BlueprintSiteObject] = Field(default_factory=list)
-    construction_items: list[FoundryInventoryBudget] = Field(default_factory=list)
-    connections: list[BlueprintPlanConnection] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
+    objects: list[BlueprintSiteObject] = empty_list()
+    construction_items: list[FoundryInventoryBudget] = empty_list()
+    connections: list[BlueprintPlanConnection] = empty_list()
+    blockers: list[str] = empty_list()
     power: FoundryPowerAssessment | None = None
-    limitations: list[str] = Field(default_factory=list)
+    limitations: list[str] = empty_list()
 
 
 class BlueprintAreaSnapshot(WireModel):
@@ -134,7 +134,7 @@ class BlueprintObjectSnapshot(WireModel):
     input_offset: int = 0
     recipe_id: int = 0
     filter_item_id: int = 0
-    parameters: list[int] = Field(default_factory=list)
+    parameters: list[int] = empty_list()
     role: str = ""
     building_unlocked: bool = False
     recipe_unlocked: bool = False
@@ -173,8 +173,8 @@ class BlueprintInspection(WireModel):
     drag_box_width: int = 0
     drag_box_height: int = 0
     primary_area_index: int = 0
-    areas: list[BlueprintAreaSnapshot] = Field(default_factory=list)
-    objects: list[BlueprintObjectSnapshot] = Field(default_factory=list)
-    construction_items: list[FoundryInventoryBudget] = Field(default_factory=list)
-    source_boundary_connections: list[BlueprintBoundaryConnection] = Field(default_factory=list)
-    remaining_checks: list[str] = Field(default_factory=list)
+    areas: list[BlueprintAreaSnapshot] = empty_list()
+    objects: list[BlueprintObjectSnapshot] = empty_list()
+    construction_items: list[FoundryInventoryBudget] = empty_list()
+    source_boundary_connections: list[BlueprintBoundaryConnection] = empty_list()
+    remaining_checks: list[str] = empty_list()

@@ -1,8 +1,6 @@
 """Whether there are materials and power enough, for a Foundry plan or a blueprint site."""
 
-from pydantic import Field
-
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 
 
 class FoundryInventoryBudget(WireModel):
@@ -17,10 +15,10 @@ class FoundryInventoryBudget(WireModel):
 class FoundryPowerComponentBudget(WireModel):
     """Supply and demand on one planned network."""
 
-    existing_network_ids: list[int] = Field(default_factory=list)
-    planned_node_indices: list[int] = Field(default_factory=list)
-    planned_consumer_indices: list[int] = Field(default_factory=list)
-    newly_covered_existing_consumer_ids: list[int] = Field(default_factory=list)
+    existing_network_ids: list[int] = empty_list()
+    planned_node_indices: list[int] = empty_list()
+    planned_consumer_indices: list[int] = empty_list()
+    newly_covered_existing_consumer_ids: list[int] = empty_list()
     existing_generation_capacity_per_tick: Int64 = 0
     existing_reserved_demand_per_tick: Int64 = 0
     existing_export_per_tick: Int64 = 0
@@ -42,9 +40,9 @@ class FoundryPowerAssessment(WireModel):
     all_planned_consumers_covered: bool = False
     full_base_load_budget_satisfied: bool = False
     additional_base_work_power_watts: Int64 = 0
-    uncovered_object_indices: list[int] = Field(default_factory=list)
-    ambiguous_object_indices: list[int] = Field(default_factory=list)
-    ambiguous_existing_consumer_ids: list[int] = Field(default_factory=list)
-    components: list[FoundryPowerComponentBudget] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
-    remaining_checks: list[str] = Field(default_factory=list)
+    uncovered_object_indices: list[int] = empty_list()
+    ambiguous_object_indices: list[int] = empty_list()
+    ambiguous_existing_consumer_ids: list[int] = empty_list()
+    components: list[FoundryPowerComponentBudget] = empty_list()
+    blockers: list[str] = empty_list()
+    remaining_checks: list[str] = empty_list()

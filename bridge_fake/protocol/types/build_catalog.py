@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import Vector3Snapshot
 
 
@@ -22,7 +22,7 @@ class BuildCatalogItem(WireModel):
     role: str = ""
     model_index: int = 0
     grade: int = 0
-    supported_upgrade_target_item_ids: list[int] = Field(default_factory=list)
+    supported_upgrade_target_item_ids: list[int] = empty_list()
     build_mode: int = 0
     unlocked: bool = False
     available: bool = False
@@ -63,8 +63,8 @@ class BuildCatalogRecipe(WireModel):
     recipe_type: str = ""
     unlocked: bool = False
     time_spend: int = 0
-    inputs: list[BuildCatalogIngredient] = Field(default_factory=list)
-    outputs: list[BuildCatalogIngredient] = Field(default_factory=list)
+    inputs: list[BuildCatalogIngredient] = empty_list()
+    outputs: list[BuildCatalogIngredient] = empty_list()
 
 
 class BasicLineRecommendation(WireModel):
@@ -87,6 +87,6 @@ class BuildCatalog(WireModel):
     player_position: Vector3Snapshot = Field(default_factory=Vector3Snapshot)
     player_build_area: Float32 = 0.0
     sandbox_tools_enabled: bool = False
-    buildings: list[BuildCatalogItem] = Field(default_factory=list)
-    recipes: list[BuildCatalogRecipe] = Field(default_factory=list)
+    buildings: list[BuildCatalogItem] = empty_list()
+    recipes: list[BuildCatalogRecipe] = empty_list()
     recommended_basic_line: BasicLineRecommendation | None = None

@@ -1,8 +1,6 @@
 """What lies on belts."""
 
-from pydantic import Field
-
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 
 
 class BeltCargoItemSnapshot(WireModel):
@@ -43,7 +41,7 @@ class BeltCargoSnapshot(WireModel):
     path_closed: bool | None = None
     cargo_stack_count: int | None = None
     item_count: int | None = None
-    items: list[BeltCargoItemSnapshot] = Field(default_factory=list)
+    items: list[BeltCargoItemSnapshot] = empty_list()
     rear_pickup: BeltRearPickupSnapshot | None = None
 
 
@@ -54,9 +52,9 @@ class MaterialCargoPathSnapshot(WireModel):
     path_length_cells: int = 0
     path_closed: bool = False
     output_path_id: int = 0
-    input_path_ids: list[int] = Field(default_factory=list)
+    input_path_ids: list[int] = empty_list()
     captured_at_game_tick: Int64 = 0
-    belt_object_ids: list[int] = Field(default_factory=list)
+    belt_object_ids: list[int] = empty_list()
     cargo_stack_count: int = 0
     item_count: int = 0
-    items: list[BeltCargoItemSnapshot] = Field(default_factory=list)
+    items: list[BeltCargoItemSnapshot] = empty_list()

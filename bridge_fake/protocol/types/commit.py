@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 from bridge_fake.protocol.types.blueprint_builds import BlueprintObjectProgress
 from bridge_fake.protocol.types.factory import FactoryBufferSnapshot, StorageConfigurationSnapshot
 
@@ -59,16 +59,16 @@ class UpgradeReadback(WireModel):
     progress_after: int = 0
     progress_required_before: int = 0
     progress_required_after: int = 0
-    buffers_before: list[FactoryBufferSnapshot] = Field(default_factory=list)
-    buffers_after: list[FactoryBufferSnapshot] = Field(default_factory=list)
+    buffers_before: list[FactoryBufferSnapshot] = empty_list()
+    buffers_after: list[FactoryBufferSnapshot] = empty_list()
 
 
 class ResearchQueueReadback(WireModel):
     """The research queue before and after a change."""
 
     captured_at_game_tick: Int64 = 0
-    before_queue: list[int] = Field(default_factory=list)
-    after_queue: list[int] = Field(default_factory=list)
+    before_queue: list[int] = empty_list()
+    after_queue: list[int] = empty_list()
     previous_current_tech_id: int = 0
     current_tech_id: int = 0
     research_progress_preserved: bool = False
@@ -84,8 +84,8 @@ class StorageConfigurationReadback(WireModel):
     evidence_scope: str = "synchronous_native_configuration_boundary"
     configuration_before: StorageConfigurationSnapshot = Field(default_factory=StorageConfigurationSnapshot)
     configuration_after: StorageConfigurationSnapshot = Field(default_factory=StorageConfigurationSnapshot)
-    buffers_before: list[FactoryBufferSnapshot] = Field(default_factory=list)
-    buffers_after: list[FactoryBufferSnapshot] = Field(default_factory=list)
+    buffers_before: list[FactoryBufferSnapshot] = empty_list()
+    buffers_after: list[FactoryBufferSnapshot] = empty_list()
     verified_connection_count: int = 0
 
 
@@ -106,12 +106,12 @@ class ActionResultSnapshot(WireModel):
     before_state_hash: str | None = None
     after_state_hash: str | None = None
     target_object_id: int | None = None
-    target_object_ids: list[int] = Field(default_factory=list)
+    target_object_ids: list[int] = empty_list()
     target_item_id: int | None = None
     requested_count: int | None = None
     before_target_amount: int | None = None
     after_target_amount: int | None = None
-    item_deltas: list[ActionItemDelta] = Field(default_factory=list)
+    item_deltas: list[ActionItemDelta] = empty_list()
     upgrade_readback: UpgradeReadback | None = None
     research_queue_readback: ResearchQueueReadback | None = None
     storage_configuration_readback: StorageConfigurationReadback | None = None

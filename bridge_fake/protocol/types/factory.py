@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel
+from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.cargo import BeltCargoSnapshot, MaterialCargoPathSnapshot
 from bridge_fake.protocol.types.common import QuaternionSnapshot, Vector3Snapshot
 from bridge_fake.protocol.types.geometry import (
@@ -49,9 +49,9 @@ class MaterialInventoryCutSnapshot(WireModel):
     session_id: str = ""
     planet_id: int = 0
     captured_at_game_tick: Int64 = 0
-    requested_object_ids: list[int] = Field(default_factory=list)
-    objects: "list[FactoryEntitySnapshot]" = Field(default_factory=list)
-    cargo_paths: list[MaterialCargoPathSnapshot] = Field(default_factory=list)
+    requested_object_ids: list[int] = empty_list()
+    objects: "list[FactoryEntitySnapshot]" = empty_list()
+    cargo_paths: list[MaterialCargoPathSnapshot] = empty_list()
 
 
 class StorageConfigurationSnapshot(WireModel):
@@ -60,7 +60,7 @@ class StorageConfigurationSnapshot(WireModel):
     grid_count: int = 0
     banned_grid_count: int = 0
     mode: str = ""
-    grid_filter_item_ids: list[int] = Field(default_factory=list)
+    grid_filter_item_ids: list[int] = empty_list()
 
 
 class FactoryEntitySnapshot(WireModel):
@@ -86,13 +86,13 @@ class FactoryEntitySnapshot(WireModel):
     power_demand_per_tick: Int64 | None = None
     power_serve_ratio: float | None = None
     fuel_power_state: FuelPowerStateSnapshot | None = None
-    connections: list[FactoryConnectionSnapshot] = Field(default_factory=list)
-    buffers: list[FactoryBufferSnapshot] = Field(default_factory=list)
+    connections: list[FactoryConnectionSnapshot] = empty_list()
+    buffers: list[FactoryBufferSnapshot] = empty_list()
     tank_fluid_count: int | None = None
     belt_cargo: BeltCargoSnapshot | None = None
     material_inventory_cut: MaterialInventoryCutSnapshot | None = None
     sorter_endpoints: SorterEndpointObservation | None = None
-    resource_node_ids: list[int] = Field(default_factory=list)
+    resource_node_ids: list[int] = empty_list()
     logistics_station: LogisticsStationSnapshot | None = None
     storage_configuration: StorageConfigurationSnapshot | None = None
     pick_target_object_id: int | None = None
@@ -120,7 +120,7 @@ class ListFactoryEntitiesResult(WireModel):
     captured_at_game_tick: Int64 = 0
     snapshot_id: str = ""
     snapshot_expires_at_utc: datetime = NEVER
-    entities: list[FactoryEntitySnapshot] = Field(default_factory=list)
+    entities: list[FactoryEntitySnapshot] = empty_list()
     next_cursor: str | None = None
 
 
@@ -130,7 +130,7 @@ class InspectFactoryEntityRequest(WireModel):
     geometry: FactoryGeometryReadRequest | None = None
     planet_id: int = 0
     object_id: int = 0
-    material_inventory_object_ids: list[int] = Field(default_factory=list)
+    material_inventory_object_ids: list[int] = empty_list()
 
 
 class ListAssemblersRequest(WireModel):
@@ -160,7 +160,7 @@ class AssemblerSnapshot(WireModel):
 class ListAssemblersResult(WireModel):
     """One page of assemblers."""
 
-    assemblers: list[AssemblerSnapshot] = Field(default_factory=list)
+    assemblers: list[AssemblerSnapshot] = empty_list()
     next_cursor: str | None = None
     revision: Int64 = 0
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.blueprints import BlueprintSiteRequest, BlueprintSiteSnapshot
 from bridge_fake.protocol.types.budgets import FoundryInventoryBudget, FoundryPowerAssessment
 from bridge_fake.protocol.types.common import Vector3Snapshot
@@ -42,7 +42,7 @@ class FoundryBlueprintRequest(WireModel):
 
     blueprint_code: str = ""
     site: BlueprintSiteRequest = Field(default_factory=BlueprintSiteRequest)
-    boundary_ports: list[FoundryBoundaryPort] = Field(default_factory=list)
+    boundary_ports: list[FoundryBoundaryPort] = empty_list()
 
 
 class GetFoundryPlanRequest(WireModel):
@@ -51,8 +51,8 @@ class GetFoundryPlanRequest(WireModel):
     planet_id: int = 0
     target_item_id: int = 0
     target_rate_per_minute: Decimal = Decimal(0)
-    external_supply_item_ids: list[int] = Field(default_factory=list)
-    recipe_choices: list[FoundryRecipeChoice] = Field(default_factory=list)
+    external_supply_item_ids: list[int] = empty_list()
+    recipe_choices: list[FoundryRecipeChoice] = empty_list()
     site: FoundrySiteRequest | None = None
     blueprint: FoundryBlueprintRequest | None = None
 
@@ -79,9 +79,9 @@ class FoundryStage(WireModel):
     machine_count: int = 0
     production_depth: int = 0
     machine_work_power_watts: Int64 = 0
-    dependencies: list[str] = Field(default_factory=list)
-    inputs: list[FoundryFlow] = Field(default_factory=list)
-    outputs: list[FoundryFlow] = Field(default_factory=list)
+    dependencies: list[str] = empty_list()
+    inputs: list[FoundryFlow] = empty_list()
+    outputs: list[FoundryFlow] = empty_list()
 
 
 class FoundryMaterialCost(WireModel):
@@ -107,7 +107,7 @@ class FoundrySiteMachine(WireModel):
     native_build_condition: str | None = None
     occupied_object_id: int | None = None
     rejection: str | None = None
-    overlapping_placement_ids: list[str] = Field(default_factory=list)
+    overlapping_placement_ids: list[str] = empty_list()
 
 
 class FoundrySiteSnapshot(WireModel):
@@ -129,8 +129,8 @@ class FoundrySiteSnapshot(WireModel):
     column_spacing: Float32 = 0.0
     row_spacing: Float32 = 0.0
     clearance_basis: str = "build_collider_bounding_spheres_plus_0.5m_v1"
-    machines: list[FoundrySiteMachine] = Field(default_factory=list)
-    machine_inventory: list[FoundryInventoryBudget] = Field(default_factory=list)
+    machines: list[FoundrySiteMachine] = empty_list()
+    machine_inventory: list[FoundryInventoryBudget] = empty_list()
     power: FoundryPowerAssessment | None = None
 
 
@@ -153,8 +153,8 @@ class FoundryTransportBudget(WireModel):
     basis: str = "native_full_power_single_item_no_backpressure_v1"
     all_capacities_known: bool = False
     satisfied: bool = False
-    channels: list[FoundryTransportChannel] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
+    channels: list[FoundryTransportChannel] = empty_list()
+    blockers: list[str] = empty_list()
 
 
 class FoundryStageBinding(WireModel):
@@ -166,7 +166,7 @@ class FoundryStageBinding(WireModel):
     building_item_id: int = 0
     required_rate_per_minute: Decimal = Decimal(0)
     installed_rate_per_minute: Decimal = Decimal(0)
-    object_indices: list[int] = Field(default_factory=list)
+    object_indices: list[int] = empty_list()
 
 
 class FoundryRoutedFlow(WireModel):
@@ -174,7 +174,7 @@ class FoundryRoutedFlow(WireModel):
 
     item_id: int = 0
     required_rate_per_minute: Decimal = Decimal(0)
-    object_indices: list[int] = Field(default_factory=list)
+    object_indices: list[int] = empty_list()
 
 
 class FoundryBoundaryFlow(WireModel):
@@ -193,7 +193,7 @@ class FoundryConstructionStep(WireModel):
     object_index: int = 0
     item_id: int = 0
     role: str = ""
-    dependencies: list[int] = Field(default_factory=list)
+    dependencies: list[int] = empty_list()
 
 
 class FoundryConstructionPlan(WireModel):
@@ -212,13 +212,13 @@ class FoundryConstructionPlan(WireModel):
     transport_capacity_verified: bool = False
     transport_budget: FoundryTransportBudget = Field(default_factory=FoundryTransportBudget)
     rate_basis: str = "declared_flow_allocation_not_measured_throughput_v1"
-    stages: list[FoundryStageBinding] = Field(default_factory=list)
-    routes: list[FoundryRoutedFlow] = Field(default_factory=list)
-    boundaries: list[FoundryBoundaryFlow] = Field(default_factory=list)
-    construction_cost: list[FoundryMaterialCost] = Field(default_factory=list)
-    steps: list[FoundryConstructionStep] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
-    remaining_checks: list[str] = Field(default_factory=list)
+    stages: list[FoundryStageBinding] = empty_list()
+    routes: list[FoundryRoutedFlow] = empty_list()
+    boundaries: list[FoundryBoundaryFlow] = empty_list()
+    construction_cost: list[FoundryMaterialCost] = empty_list()
+    steps: list[FoundryConstructionStep] = empty_list()
+    blockers: list[str] = empty_list()
+    remaining_checks: list[str] = empty_list()
 
 
 class FoundryPlanSnapshot(WireModel):
@@ -237,11 +237,11 @@ class FoundryPlanSnapshot(WireModel):
     machine_count: int = 0
     machine_work_power_watts: Int64 = 0
     rate_basis: str = "unproliferated_prefab_speed_at_full_power_v1"
-    stages: list[FoundryStage] = Field(default_factory=list)
-    external_inputs: list[FoundryFlow] = Field(default_factory=list)
-    byproducts: list[FoundryFlow] = Field(default_factory=list)
-    machine_cost: list[FoundryMaterialCost] = Field(default_factory=list)
-    remaining_checks: list[str] = Field(default_factory=list)
+    stages: list[FoundryStage] = empty_list()
+    external_inputs: list[FoundryFlow] = empty_list()
+    byproducts: list[FoundryFlow] = empty_list()
+    machine_cost: list[FoundryMaterialCost] = empty_list()
+    remaining_checks: list[str] = empty_list()
     site: FoundrySiteSnapshot | None = None
     construction: FoundryConstructionPlan | None = None
     blueprint_site: BlueprintSiteSnapshot | None = None
@@ -252,6 +252,6 @@ class FoundryConstructionIntent(WireModel):
 
     target_item_id: int = 0
     target_rate_per_minute: Decimal = Decimal(0)
-    external_supply_item_ids: list[int] = Field(default_factory=list)
-    recipe_choices: list[FoundryRecipeChoice] = Field(default_factory=list)
-    boundary_ports: list[FoundryBoundaryPort] = Field(default_factory=list)
+    external_supply_item_ids: list[int] = empty_list()
+    recipe_choices: list[FoundryRecipeChoice] = empty_list()
+    boundary_ports: list[FoundryBoundaryPort] = empty_list()

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import QuaternionSnapshot, Vector3Snapshot
 from bridge_fake.protocol.types.previews import BeltRouteSegment
 
@@ -35,14 +35,14 @@ class SorterEndpointObservation(WireModel):
     reason_code: str | None = None
     kind: str = ""
     captured_at_game_tick: Int64 = 0
-    endpoints: list[SorterEndpointSnapshot] = Field(default_factory=list)
+    endpoints: list[SorterEndpointSnapshot] = empty_list()
 
 
 class FactoryGeometryReadRequest(WireModel):
     """The objects and points to measure."""
 
-    object_ids: list[int] = Field(default_factory=list)
-    terrain_points: list[Vector3Snapshot] = Field(default_factory=list)
+    object_ids: list[int] = empty_list()
+    terrain_points: list[Vector3Snapshot] = empty_list()
     expected_factory_geometry_hash: str | None = None
     native_belt_segments: list[BeltRouteSegment] | None = None
 
@@ -76,8 +76,8 @@ class FactoryObjectGeometrySnapshot(WireModel):
     native_has_build_collider: bool = False
     inserter_span_expanded: bool = False
     geometry_source: str = "native_build_collider_world_bounds"
-    colliders: list[FactoryBuildColliderSnapshot] = Field(default_factory=list)
-    connections: list[FactoryConnectionSnapshot] = Field(default_factory=list)
+    colliders: list[FactoryBuildColliderSnapshot] = empty_list()
+    connections: list[FactoryConnectionSnapshot] = empty_list()
 
 
 class FactoryTerrainPointSnapshot(WireModel):
@@ -95,7 +95,7 @@ class FactoryTerrainPointSnapshot(WireModel):
     water_item_id: int = 0
     maximum_neighbour_gradient: float | None = None
     ground_grid_snap_position: Vector3Snapshot | None = None
-    altitude_grid_snap_positions: list[Vector3Snapshot] = Field(default_factory=list)
+    altitude_grid_snap_positions: list[Vector3Snapshot] = empty_list()
 
 
 class FactoryNativeBeltSegmentSnapshot(WireModel):
@@ -110,7 +110,7 @@ class FactoryNativeBeltSegmentSnapshot(WireModel):
     reason_code: str | None = None
     native_ground_radius: Float32 | None = None
     native_maximum_slope: Float32 | None = None
-    points: list[Vector3Snapshot] = Field(default_factory=list)
+    points: list[Vector3Snapshot] = empty_list()
 
 
 class FactoryGeometryCutSnapshot(WireModel):
@@ -126,7 +126,7 @@ class FactoryGeometryCutSnapshot(WireModel):
     factory_geometry_hash: str = ""
     built_object_count: int = 0
     prebuild_object_count: int = 0
-    objects: list[FactoryObjectGeometrySnapshot] = Field(default_factory=list)
-    terrain: list[FactoryTerrainPointSnapshot] = Field(default_factory=list)
-    native_belt_segments: list[FactoryNativeBeltSegmentSnapshot] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
+    objects: list[FactoryObjectGeometrySnapshot] = empty_list()
+    terrain: list[FactoryTerrainPointSnapshot] = empty_list()
+    native_belt_segments: list[FactoryNativeBeltSegmentSnapshot] = empty_list()
+    blockers: list[str] = empty_list()

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 from bridge_fake.protocol.types.blueprints import BlueprintSelectedEntity
 from bridge_fake.protocol.types.foundry import (
     FoundryBlueprintRequest,
@@ -30,9 +30,9 @@ class GetGovernorPlanRequest(WireModel):
     tolerance_fraction: Decimal = Decimal("0.1")
     validation_game_ticks: int = 36000
     measurement_game_ticks: int = 600
-    source_entities: list[BlueprintSelectedEntity] = Field(default_factory=list)
-    external_supply_item_ids: list[int] = Field(default_factory=list)
-    recipe_choices: list[FoundryRecipeChoice] = Field(default_factory=list)
+    source_entities: list[BlueprintSelectedEntity] = empty_list()
+    external_supply_item_ids: list[int] = empty_list()
+    recipe_choices: list[FoundryRecipeChoice] = empty_list()
     validation_baseline_proposal_hash: str | None = None
     parallel_expansion_blueprint: FoundryBlueprintRequest | None = None
 
@@ -85,10 +85,10 @@ class GovernorAlternative(WireModel):
     theoretical_target_capacity_gain_per_minute: Decimal | None = None
     actual_target_gain_per_minute: Decimal | None = None
     additional_machine_work_power_watts: Int64 | None = None
-    consume: list[FoundryMaterialCost] = Field(default_factory=list)
-    refund: list[FoundryMaterialCost] = Field(default_factory=list)
-    upgrades: list[GovernorUpgradeCandidate] = Field(default_factory=list)
-    conditions: list[str] = Field(default_factory=list)
+    consume: list[FoundryMaterialCost] = empty_list()
+    refund: list[FoundryMaterialCost] = empty_list()
+    upgrades: list[GovernorUpgradeCandidate] = empty_list()
+    conditions: list[str] = empty_list()
 
 
 class GovernorThroughputValidationSnapshot(WireModel):
@@ -117,7 +117,7 @@ class GovernorThroughputValidationSnapshot(WireModel):
     declaration_durable: bool = False
     measurement_basis: str = "overlapping_native_600_tick_windows_no_unobserved_tick_gaps"
     health_evidence_basis: str = "sampled_power_diagnostics_and_write_health_not_continuous_tick_health"
-    remaining_checks: list[str] = Field(default_factory=list)
+    remaining_checks: list[str] = empty_list()
 
 
 class GovernorParallelExpansion(WireModel):
@@ -153,13 +153,13 @@ class GovernorPlanSnapshot(WireModel):
     findings_truncated: bool = False
     baseline: GovernorBaselineSnapshot = Field(default_factory=GovernorBaselineSnapshot)
     current_window: OverseerWindowSnapshot = Field(default_factory=OverseerWindowSnapshot)
-    supply: list[GovernorSupplyBalance] = Field(default_factory=list)
-    alternatives: list[GovernorAlternative] = Field(default_factory=list)
-    findings: list[OverseerFindingSnapshot] = Field(default_factory=list)
-    target_chain_findings: list[OverseerFindingSnapshot] = Field(default_factory=list)
+    supply: list[GovernorSupplyBalance] = empty_list()
+    alternatives: list[GovernorAlternative] = empty_list()
+    findings: list[OverseerFindingSnapshot] = empty_list()
+    target_chain_findings: list[OverseerFindingSnapshot] = empty_list()
     unattributed_planet_finding_count: int = 0
-    blockers: list[str] = Field(default_factory=list)
-    remaining_checks: list[str] = Field(default_factory=list)
+    blockers: list[str] = empty_list()
+    remaining_checks: list[str] = empty_list()
     full_target_scale: FoundryPlanSnapshot = Field(default_factory=FoundryPlanSnapshot)
     throughput_validation: GovernorThroughputValidationSnapshot | None = None
     parallel_expansion: GovernorParallelExpansion | None = None

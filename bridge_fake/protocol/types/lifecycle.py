@@ -2,9 +2,7 @@
 
 from datetime import datetime
 
-from pydantic import Field
-
-from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel
+from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import WriteBlocker
 
 
@@ -27,7 +25,7 @@ class PreparedTestWorldPlan(WireModel):
     peaceful_mode: bool = False
     sandbox_mode: bool = False
     commit_allowed: bool = False
-    warnings: list[str] = Field(default_factory=list)
+    warnings: list[str] = empty_list()
 
 
 class CommitTestWorldRequest(WireModel):
@@ -68,7 +66,7 @@ class PreparedUserSaveImportPlan(WireModel):
     user_confirmation_required: bool = True
     confirmation_prompt: str = ""
     commit_allowed_now: bool = False
-    commit_blockers: list[WriteBlocker] = Field(default_factory=list)
+    commit_blockers: list[WriteBlocker] = empty_list()
     completion_condition: str = ""
 
 
@@ -125,7 +123,7 @@ class PreparedOwnedWorldResumePlan(WireModel):
     confirmation_prompt: str = ""
     confirmation_digest: str = ""
     commit_allowed_now: bool = False
-    commit_blockers: list[WriteBlocker] = Field(default_factory=list)
+    commit_blockers: list[WriteBlocker] = empty_list()
     completion_condition: str = ""
 
 
@@ -164,7 +162,7 @@ class PreparedFlightCheckpointReloadPlan(WireModel):
     destination_planet_id: int = 0
     saved_game_tick: Int64 = 0
     commit_allowed_now: bool = False
-    commit_blockers: list[WriteBlocker] = Field(default_factory=list)
+    commit_blockers: list[WriteBlocker] = empty_list()
     completion_condition: str = ""
 
 

@@ -4,14 +4,14 @@ from datetime import datetime
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import NEVER, Int64, WireModel
+from bridge_fake.protocol.model import NEVER, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.power import PowerNetworkSnapshot
 
 
 class GetOverseerProductionRequest(WireModel):
     """The items to measure, and paging by planet."""
 
-    item_ids: list[int] = Field(default_factory=list)
+    item_ids: list[int] = empty_list()
     limit: int = 0
     cursor: str | None = None
 
@@ -26,7 +26,7 @@ class GetOverseerSummaryRequest(WireModel):
 class GetOverseerDiagnosticBundleRequest(WireModel):
     """The items to diagnose, and paging by planet."""
 
-    item_ids: list[int] = Field(default_factory=list)
+    item_ids: list[int] = empty_list()
     limit: int = 0
     cursor: str | None = None
 
@@ -74,8 +74,8 @@ class OverseerFindingSnapshot(WireModel):
     object_id: int = 0
     item_id: int | None = None
     summary: str = ""
-    evidence: list[OverseerEvidenceSnapshot] = Field(default_factory=list)
-    upstream_path: list[OverseerPathNodeSnapshot] = Field(default_factory=list)
+    evidence: list[OverseerEvidenceSnapshot] = empty_list()
+    upstream_path: list[OverseerPathNodeSnapshot] = empty_list()
 
 
 class ProductionRateSnapshot(WireModel):
@@ -98,7 +98,7 @@ class ProductionRateSnapshot(WireModel):
     direct_diagnosed_producer_count: int = 0
     finding_count: int = 0
     findings_truncated: bool = False
-    findings: list[OverseerFindingSnapshot] = Field(default_factory=list)
+    findings: list[OverseerFindingSnapshot] = empty_list()
 
 
 class OverseerPlanetProductionSnapshot(WireModel):
@@ -110,10 +110,10 @@ class OverseerPlanetProductionSnapshot(WireModel):
     is_local_planet: bool = False
     factory_display_loaded: bool = False
     captured_at_game_tick: Int64 = 0
-    production: list[ProductionRateSnapshot] = Field(default_factory=list)
+    production: list[ProductionRateSnapshot] = empty_list()
     infrastructure_findings_truncated: bool = False
     infrastructure_finding_count: int = 0
-    infrastructure_findings: list[OverseerFindingSnapshot] = Field(default_factory=list)
+    infrastructure_findings: list[OverseerFindingSnapshot] = empty_list()
 
 
 class OverseerProductionSnapshot(WireModel):
@@ -125,10 +125,10 @@ class OverseerProductionSnapshot(WireModel):
     snapshot_expires_at_utc: datetime = NEVER
     total_factory_count: int = 0
     returned_factory_count: int = 0
-    requested_item_ids: list[int] = Field(default_factory=list)
+    requested_item_ids: list[int] = empty_list()
     rate_source: str = "native_factory_statistics_level_0"
     window: OverseerWindowSnapshot = Field(default_factory=OverseerWindowSnapshot)
-    planets: list[OverseerPlanetProductionSnapshot] = Field(default_factory=list)
+    planets: list[OverseerPlanetProductionSnapshot] = empty_list()
     next_cursor: str | None = None
 
 
@@ -155,8 +155,8 @@ class OverseerResearchSummarySnapshot(WireModel):
     unlocked_tech_count: int = 0
     queued_tech_count: int = 0
     tech_queue_truncated: bool = False
-    tech_queue: list[int] = Field(default_factory=list)
-    current_requirements: list[OverseerResearchItemSnapshot] = Field(default_factory=list)
+    tech_queue: list[int] = empty_list()
+    current_requirements: list[OverseerResearchItemSnapshot] = empty_list()
 
 
 class OverseerPowerSummarySnapshot(WireModel):
@@ -176,7 +176,7 @@ class OverseerPowerSummarySnapshot(WireModel):
     total_energy_exported: Int64 = 0
     total_energy_stored: Int64 = 0
     minimum_consumer_ratio: float | None = None
-    networks: list[PowerNetworkSnapshot] = Field(default_factory=list)
+    networks: list[PowerNetworkSnapshot] = empty_list()
 
 
 class OverseerLogisticsSummarySnapshot(WireModel):
@@ -231,7 +231,7 @@ class OverseerSummarySnapshot(WireModel):
     total_factory_count: int = 0
     returned_factory_count: int = 0
     research: OverseerResearchSummarySnapshot = Field(default_factory=OverseerResearchSummarySnapshot)
-    planets: list[OverseerPlanetSummarySnapshot] = Field(default_factory=list)
+    planets: list[OverseerPlanetSummarySnapshot] = empty_list()
     next_cursor: str | None = None
 
 
@@ -246,10 +246,10 @@ class OverseerDiagnosticBundlePlanetSnapshot(WireModel):
     captured_at_game_tick: Int64 = 0
     power: OverseerPowerSummarySnapshot = Field(default_factory=OverseerPowerSummarySnapshot)
     logistics: OverseerLogisticsSummarySnapshot = Field(default_factory=OverseerLogisticsSummarySnapshot)
-    production: list[ProductionRateSnapshot] = Field(default_factory=list)
+    production: list[ProductionRateSnapshot] = empty_list()
     infrastructure_findings_truncated: bool = False
     infrastructure_finding_count: int = 0
-    infrastructure_findings: list[OverseerFindingSnapshot] = Field(default_factory=list)
+    infrastructure_findings: list[OverseerFindingSnapshot] = empty_list()
 
 
 class OverseerDiagnosticBundleSnapshot(WireModel):
@@ -263,9 +263,9 @@ class OverseerDiagnosticBundleSnapshot(WireModel):
     snapshot_expires_at_utc: datetime = NEVER
     total_factory_count: int = 0
     returned_factory_count: int = 0
-    requested_item_ids: list[int] = Field(default_factory=list)
+    requested_item_ids: list[int] = empty_list()
     rate_source: str = "native_factory_statistics_level_0"
     window: OverseerWindowSnapshot = Field(default_factory=OverseerWindowSnapshot)
     research: OverseerResearchSummarySnapshot = Field(default_factory=OverseerResearchSummarySnapshot)
-    planets: list[OverseerDiagnosticBundlePlanetSnapshot] = Field(default_factory=list)
+    planets: list[OverseerDiagnosticBundlePlanetSnapshot] = empty_list()
     next_cursor: str | None = None

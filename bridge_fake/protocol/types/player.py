@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import Vector3Snapshot
 
 
@@ -46,8 +46,8 @@ class HandcraftTaskSnapshot(WireModel):
     progress_required: int = 0
     parent_task_index: int = 0
     ingredients_reserved: bool = False
-    inputs: list[PlayerItemAmount] = Field(default_factory=list)
-    outputs: list[PlayerItemAmount] = Field(default_factory=list)
+    inputs: list[PlayerItemAmount] = empty_list()
+    outputs: list[PlayerItemAmount] = empty_list()
 
 
 class ConstructionDroneSnapshot(WireModel):
@@ -87,14 +87,14 @@ class PlayerStateSnapshot(WireModel):
     auto_replenish_fuel: bool = False
     fuel_storage_slot_count: int = 0
     fuel_storage_occupied_slot_count: int = 0
-    fuel_storage: list[PlayerInventoryItem] = Field(default_factory=list)
+    fuel_storage: list[PlayerInventoryItem] = empty_list()
     build_area: Float32 = 0.0
     inventory_slot_count: int = 0
     inventory_occupied_slot_count: int = 0
-    inventory: list[PlayerInventoryItem] = Field(default_factory=list)
+    inventory: list[PlayerInventoryItem] = empty_list()
     in_hand_item: PlayerInventoryItem | None = None
     auto_manage_research_items: bool = False
     mecha_research_power: float = 0.0
-    mecha_research_item_buffer: list[MechaResearchItemSnapshot] = Field(default_factory=list)
-    handcraft_queue: list[HandcraftTaskSnapshot] = Field(default_factory=list)
+    mecha_research_item_buffer: list[MechaResearchItemSnapshot] = empty_list()
+    handcraft_queue: list[HandcraftTaskSnapshot] = empty_list()
     construction_drones: ConstructionDroneSnapshot = Field(default_factory=ConstructionDroneSnapshot)

@@ -1,8 +1,6 @@
 """Power networks. Flows are in joules a tick."""
 
-from pydantic import Field
-
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 
 
 class PowerNetworkSnapshot(WireModel):
@@ -35,7 +33,7 @@ class PowerSummarySnapshot(WireModel):
     total_energy_capacity: Int64 = 0
     total_energy_generated: Int64 = 0
     total_energy_exported: Int64 = 0
-    networks: list[PowerNetworkSnapshot] = Field(default_factory=list)
+    networks: list[PowerNetworkSnapshot] = empty_list()
 
 
 class FuelPowerStateSnapshot(WireModel):

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel
+from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.blueprint_builds import BlueprintBuildProgress
 from bridge_fake.protocol.types.common import Vector3Snapshot, WriteBlocker
 from bridge_fake.protocol.types.factory import StorageConfigurationSnapshot
@@ -228,8 +228,8 @@ class PreparedNormalAction(WireModel):
     commit_allowed_now: bool = False
     estimated_distance: float = 0.0
     estimated_game_ticks: Int64 = 0
-    item_budget: list[ActionItemBudget] = Field(default_factory=list)
-    commit_blockers: list[WriteBlocker] = Field(default_factory=list)
+    item_budget: list[ActionItemBudget] = empty_list()
+    commit_blockers: list[WriteBlocker] = empty_list()
     completion_condition: str = ""
     planned_position: Vector3Snapshot | None = None
     planned_yaw: Float32 | None = None
@@ -240,7 +240,7 @@ class PreparedNormalAction(WireModel):
     target_object_id: int | None = None
     source_object_id: int | None = None
     destination_object_id: int | None = None
-    planned_path: list[Vector3Snapshot] = Field(default_factory=list)
-    planned_resource_node_ids: list[int] = Field(default_factory=list)
+    planned_path: list[Vector3Snapshot] = empty_list()
+    planned_resource_node_ids: list[int] = empty_list()
     reconciles_action_id: str | None = None
-    proved_object_ids: list[int] = Field(default_factory=list)
+    proved_object_ids: list[int] = empty_list()

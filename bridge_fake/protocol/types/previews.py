@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel
+from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import QuaternionSnapshot, Vector3Snapshot
 
 
@@ -47,7 +47,7 @@ class MovementSurfacePreview(WireModel):
     unknown_sample_count: int = 0
     shore_risk_sample_count: int = 0
     shore_risk: str = "unknown"
-    samples: list[MovementSurfaceSample] = Field(default_factory=list)
+    samples: list[MovementSurfaceSample] = empty_list()
 
 
 class InserterAttachmentPlanSnapshot(WireModel):
@@ -129,8 +129,8 @@ class BeltEndpointPreviewSnapshot(WireModel):
     native_check_performed: bool = False
     native_check_passed: bool = False
     assessment_hash: str = ""
-    attachments: list[PlannedBeltEndpointAttachment] = Field(default_factory=list)
-    blockers: list[str] = Field(default_factory=list)
+    attachments: list[PlannedBeltEndpointAttachment] = empty_list()
+    blockers: list[str] = empty_list()
 
 
 class BeltRouteSegment(WireModel):
@@ -152,7 +152,7 @@ class BeltRoutePreviewRequest(WireModel):
     destination_sorter_item_id: int = 2012
     source: PlannedBeltEndpointBinding = Field(default_factory=PlannedBeltEndpointBinding)
     destination: PlannedBeltEndpointBinding = Field(default_factory=PlannedBeltEndpointBinding)
-    segments: list[BeltRouteSegment] = Field(default_factory=list)
+    segments: list[BeltRouteSegment] = empty_list()
 
 
 class NativeBeltRouteSegment(WireModel):
@@ -191,6 +191,6 @@ class BeltRoutePreviewSnapshot(WireModel):
     failed_belt_index: int | None = None
     failure_stage: str | None = None
     failure_condition: str | None = None
-    segments: list[NativeBeltRouteSegment] = Field(default_factory=list)
-    points: list[NativeBeltRoutePoint] = Field(default_factory=list)
+    segments: list[NativeBeltRouteSegment] = empty_list()
+    points: list[NativeBeltRoutePoint] = empty_list()
     endpoints: BeltEndpointPreviewSnapshot = Field(default_factory=BeltEndpointPreviewSnapshot)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Int64, WireModel
+from bridge_fake.protocol.model import Int64, WireModel, empty_list
 
 
 class TechMatrixRequirement(WireModel):
@@ -45,10 +45,10 @@ class TechStateSnapshot(WireModel):
     unlock_tick: Int64 = 0
     is_lab_tech: bool = False
     is_queued: bool = False
-    prerequisite_tech_ids: list[int] = Field(default_factory=list)
-    unlock_recipe_ids: list[int] = Field(default_factory=list)
-    matrix_requirements: list[TechMatrixRequirement] = Field(default_factory=list)
-    item_requirements: list[TechItemRequirement] = Field(default_factory=list)
+    prerequisite_tech_ids: list[int] = empty_list()
+    unlock_recipe_ids: list[int] = empty_list()
+    matrix_requirements: list[TechMatrixRequirement] = empty_list()
+    item_requirements: list[TechItemRequirement] = empty_list()
     completion_item_rewards: list[TechCompletionItemReward] | None = None
 
 
@@ -64,8 +64,8 @@ class ProgressionStateSnapshot(WireModel):
     selection_state_hash_version: int = 1
     current_tech_id: int = 0
     current_tech_name: str | None = None
-    tech_queue: list[int] = Field(default_factory=list)
-    technologies: list[TechStateSnapshot] = Field(default_factory=list)
+    tech_queue: list[int] = empty_list()
+    technologies: list[TechStateSnapshot] = empty_list()
 
 
 class ItemCatalogEntry(WireModel):
@@ -102,8 +102,8 @@ class RecipeCatalogEntry(WireModel):
     time_spend: int = 0
     prerequisite_tech_id: int | None = None
     prerequisite_tech_name: str | None = None
-    inputs: list[CatalogItemAmount] = Field(default_factory=list)
-    outputs: list[CatalogItemAmount] = Field(default_factory=list)
+    inputs: list[CatalogItemAmount] = empty_list()
+    outputs: list[CatalogItemAmount] = empty_list()
 
 
 class RuntimeDependencyEdge(WireModel):
@@ -120,9 +120,9 @@ class RuntimeDependencyGraph(WireModel):
 
     target_item_id: int = 0
     target_item_name: str = ""
-    item_ids: list[int] = Field(default_factory=list)
-    recipe_ids: list[int] = Field(default_factory=list)
-    edges: list[RuntimeDependencyEdge] = Field(default_factory=list)
+    item_ids: list[int] = empty_list()
+    recipe_ids: list[int] = empty_list()
+    edges: list[RuntimeDependencyEdge] = empty_list()
 
 
 class RecipeCatalogSnapshot(WireModel):
@@ -131,6 +131,6 @@ class RecipeCatalogSnapshot(WireModel):
     session_id: str = ""
     planet_id: int = 0
     captured_at_game_tick: Int64 = 0
-    items: list[ItemCatalogEntry] = Field(default_factory=list)
-    recipes: list[RecipeCatalogEntry] = Field(default_factory=list)
+    items: list[ItemCatalogEntry] = empty_list()
+    recipes: list[RecipeCatalogEntry] = empty_list()
     first_red_matrix_dependencies: RuntimeDependencyGraph = Field(default_factory=RuntimeDependencyGraph)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel
+from bridge_fake.protocol.model import NEVER, Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import Vector3Snapshot
 
 
@@ -45,7 +45,7 @@ class ResourceNodeSnapshot(WireModel):
     distance_from_player: Float32 = 0.0
     same_local_planet: bool = False
     within_player_build_area: bool = False
-    yields: list[ResourceYieldSnapshot] = Field(default_factory=list)
+    yields: list[ResourceYieldSnapshot] = empty_list()
     captured_at_game_tick: Int64 = 0
     state_hash: str = ""
     state_hash_version: int = 1
@@ -59,7 +59,7 @@ class ListResourceNodesResult(WireModel):
     captured_at_game_tick: Int64 = 0
     snapshot_id: str = ""
     snapshot_expires_at_utc: datetime = NEVER
-    nodes: list[ResourceNodeSnapshot] = Field(default_factory=list)
+    nodes: list[ResourceNodeSnapshot] = empty_list()
     next_cursor: str | None = None
 
 

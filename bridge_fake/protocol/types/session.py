@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import WriteBlocker
 
 
@@ -39,7 +39,7 @@ class SessionState(WireModel):
     writes_allowed: bool = False
     write_health: str = "healthy"
     write_quarantine_action_id: str | None = None
-    write_blockers: list[WriteBlocker] = Field(default_factory=list)
+    write_blockers: list[WriteBlocker] = empty_list()
     owned_save_state: str = "none"
     owned_save_error: str | None = None
     last_owned_save_game_tick: Int64 | None = None
@@ -53,7 +53,7 @@ class SessionState(WireModel):
     flight_checkpoint_game_tick: Int64 | None = None
     current_session_loaded_from_flight_checkpoint: bool = False
     user_save_import_configured: bool = False
-    capabilities: list[str] = Field(default_factory=list)
+    capabilities: list[str] = empty_list()
 
 
 class GameplayJournalVersionTransition(WireModel):
@@ -86,7 +86,7 @@ class GameplayJournalSnapshot(WireModel):
 
     origin_game_version: str = ""
     current_game_version: str = ""
-    version_transitions: list[GameplayJournalVersionTransition] = Field(default_factory=list)
+    version_transitions: list[GameplayJournalVersionTransition] = empty_list()
     session_id: str = ""
     journal_id: str = ""
     tracking_mode: str = ""
@@ -98,7 +98,7 @@ class GameplayJournalSnapshot(WireModel):
     durable_through_sequence: Int64 = 0
     persistence_pending: bool = False
     persistence_error: str | None = None
-    entries: list[GameplayJournalEntry] = Field(default_factory=list)
+    entries: list[GameplayJournalEntry] = empty_list()
 
 
 class UniversalPositionSnapshot(WireModel):
@@ -125,7 +125,7 @@ class PlanetSnapshot(WireModel):
     orbit_radius: Float32 = 0.0
     distance_from_player: float = 0.0
     universal_position: UniversalPositionSnapshot = Field(default_factory=UniversalPositionSnapshot)
-    potential_resource_types: list[str] = Field(default_factory=list)
+    potential_resource_types: list[str] = empty_list()
 
 
 class LocalStarSystemSnapshot(WireModel):
@@ -138,4 +138,4 @@ class LocalStarSystemSnapshot(WireModel):
     captured_at_game_tick: Int64 = 0
     state_hash: str = ""
     state_hash_version: int = 1
-    planets: list[PlanetSnapshot] = Field(default_factory=list)
+    planets: list[PlanetSnapshot] = empty_list()

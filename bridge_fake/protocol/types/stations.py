@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bridge_fake.protocol.model import Float32, Int64, WireModel
+from bridge_fake.protocol.model import Float32, Int64, WireModel, empty_list
 from bridge_fake.protocol.types.common import Vector3Snapshot
 
 
@@ -81,9 +81,9 @@ class LogisticsStationSnapshot(WireModel):
     vessel_auto_replenish: bool = False
     remote_group_mask: Int64 = 0
     remote_route_priority: str = ""
-    needed_item_ids: list[int] = Field(default_factory=list)
-    storage_slots: list[LogisticsStationStorageSlotSnapshot] = Field(default_factory=list)
-    belt_slots: list[LogisticsStationBeltSlotSnapshot] = Field(default_factory=list)
+    needed_item_ids: list[int] = empty_list()
+    storage_slots: list[LogisticsStationStorageSlotSnapshot] = empty_list()
+    belt_slots: list[LogisticsStationBeltSlotSnapshot] = empty_list()
     captured_at_game_tick: Int64 = 0
     state_hash: str = ""
     state_hash_version: int = 1
