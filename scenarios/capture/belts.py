@@ -42,7 +42,7 @@ def _entries(survey: Survey, path: Path) -> list[Entry]:
             entry(
                 ids=list(_ranges(ids)),
                 item=item_id != BELT_MK_I and survey.item(item_id),
-                from_=source and survey.kind(source[0]) not in (Kind.BELT, Kind.SORTER) and source,
+                from_=source and survey.kind(source[0]) is not Kind.BELT and source,
                 to=survey.plug(ids[-1], OUTPUT_SLOT),
                 route=_route([pose(survey.rows[each].position, survey.rows[each].rotation) for each in ids]),
                 cargo=list(_cargo(survey, stacks[:count])),

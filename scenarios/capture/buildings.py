@@ -10,7 +10,7 @@ from bridge_fake.protocol.vocabulary import FactoryBufferRole as Role
 from bridge_fake.protocol.vocabulary import ObservationState, StorageMode
 from scenarios.capture.cargo import Path
 from scenarios.capture.poses import point, pose, trimmed
-from scenarios.capture.stations import Trade, station_keys, station_slots
+from scenarios.capture.stations import Stations
 from scenarios.capture.survey import Entry, Survey, entry, lot, word
 from scenarios.files.names import recipes
 from simgame.catalog import BUILDINGS, ITEMS, MODELS, RECIPES, Kind
@@ -33,7 +33,7 @@ class Buildings:
     survey: Survey
     paths: list[Path]
     vein_ids: set[int]
-    trade: Trade
+    stations: Stations
     charge: float
     """How full the accumulators are, from 0 to 1."""
 
@@ -60,7 +60,9 @@ class Buildings:
         recipe = RECIPES.get(row.recipe_id)
         used = {item_id for item_id, _ in (*recipe.inputs, *recipe.outputs)} if recipe else None
         if used != {each.item_id for each in row.buffers}:
-            self.survey.left_out.add(f"Recipe {row.recipe_id}, which spheresim does not know so", row.object_id)
+            self.survey.left_out.add(
+                f"Recipe {row.recipe_id}, which is not in spheresim's catalog, or differs from it", row.object_id
+            )
             return {}
         if row.force_acceleration_mode is None and any(each.inc for each in row.buffers):
             hidden = "What proliferator does in a lab is not revealed: it gives products, unless you add 'speeds_up'"
@@ -79,7 +81,7 @@ class Buildings:
             veins=[each for each in row.resource_node_ids if each in self.vein_ids],
             progress=max(0, row.progress),
             holds=self._lots(row, Role.MINED_OUTPUT),
-            slots=row.logistics_station and station_slots(self.survey, row.logistics_station, self.trade),
+            slots=row.logistics_station and self.stations.slots(row.logistics_station),
         )
 
     def depot(self, row: _Row) -> Entry:
@@ -120,7 +122,7 @@ class Buildings:
         return entry(energy=int(self.charge * BUILDINGS[row.item_id].energy_store_j))
 
     def station(self, row: _Row) -> Entry:
-        return station_keys(self.survey, row.logistics_station or t.LogisticsStationSnapshot(), self.trade)
+        return self.stations.keys(row.logistics_station or t.LogisticsStationSnapshot())
 
     def splitter(self, row: _Row) -> Entry:
         """Its shape is the one whose ports lie at its belts. An item that leaves by one output alone is its filter."""

@@ -6,7 +6,7 @@ from functools import partial
 from time import sleep
 from typing import TypeVar
 
-from bridge_fake.client import BridgeRefused, Client
+from bridge_fake.client import BridgeRefused, BridgeUnavailable, Client
 from bridge_fake.client.paging import all_pages
 from bridge_fake.protocol import methods
 from bridge_fake.protocol import types as t
@@ -17,6 +17,7 @@ from bridge_fake.protocol.methods import Method, Request, Result
 PAGE = 100
 PATIENCE_SECONDS, PAUSE_SECONDS = 70, 2
 """Long enough for other clients' snapshots, which last a minute, to expire."""
+MOST_LOST_REPLIES = 2
 _PASSING = (ErrorCode.SERVER_BUSY, ErrorCode.REQUEST_TIMEOUT, ErrorCode.BRIDGE_NOT_READY)
 
 Entities = dict[int, t.FactoryEntitySnapshot]
@@ -75,11 +76,15 @@ class Reader:
                 standing.pop()
 
     def _patiently(self, ask: Callable[[], _Answer]) -> _Answer:
+        lost = 0
         for _ in range(PATIENCE_SECONDS // PAUSE_SECONDS):
             try:
                 return ask()
             except BridgeRefused as refusal:
-                if refusal.code not in _PASSING:
+                if refusal.code not in _PASSING or not refusal.retryable:
+                    raise
+            except BridgeUnavailable:
+                if (lost := lost + 1) > MOST_LOST_REPLIES:
                     raise
             self.wait(PAUSE_SECONDS)
         return ask()

@@ -30,6 +30,8 @@ def _sorter(survey: Survey, row: t.FactoryEntitySnapshot, shape: t.FactoryObject
         survey.notes.add("Where a sorter drops could not be read: that end is put on its target", row.object_id)
         end, end_rotation = (survey.rows[target[0]] if target else row).position, row.rotation
     offsets = [_offset(survey, source, row.position), _offset(survey, target, end)]
+    if any(offsets):
+        survey.notes.add("At which cell of its belt a sorter works is inferred from where its end is", row.object_id)
     span = min(MAX_SPAN, round(row.progress_required / BUILDINGS[row.item_id].sorter_stt))
     stage = (row.inserter_stage or "").lower()
     held = survey.lots(row.buffers, row.object_id) if stage != "returning" else []

@@ -116,7 +116,7 @@ class Survey:
             raise BadInput(
                 "the factory cannot be listed within a snapshot's minute, and its belts cannot be read by id"
             )
-        self.left_out.add(f"{missing:,} objects that were built while the factory was read")
+        self.left_out.add(f"Objects that were built while the factory was read: {missing:,}")
         return belts
 
     def _join(self) -> None:

@@ -15,7 +15,7 @@ from scenarios.capture.poses import place, trimmed
 from scenarios.capture.progress import player, research
 from scenarios.capture.reader import Reader
 from scenarios.capture.sorters import sorters
-from scenarios.capture.stations import Trade
+from scenarios.capture.stations import Stations
 from scenarios.capture.survey import Entry, Survey, entry
 from scenarios.capture.writing import as_yaml
 from scenarios.errors import BadInput
@@ -37,15 +37,14 @@ class Capture:
 
 def capture(client: Client, *, wait: Callable[[float], object] = sleep) -> Capture:
     """The planet that the mecha is on. `wait` passes seconds while the Plugin is busy."""
-    reader = Reader(client, 0, wait)
-    before = reader.call(methods.GET_SESSION_STATE)
-    reader.planet_id = _planet_id(before)
+    before = client.call(methods.GET_SESSION_STATE)
+    reader = Reader(client, _planet_id(before), wait)
     survey = Survey(reader)
     survey.left_out.add(_ALWAYS_LEFT_OUT)
     survey.take()
     paths = read_paths(survey)  # What changes fastest is read soonest after the listing.
-    trade, nodes = Trade.read(survey), _veins(survey)
-    buildings = Buildings(survey, paths, {node.node_id for node in nodes}, trade, _charge(survey))
+    stations, nodes = Stations(survey), _veins(survey)
+    buildings = Buildings(survey, paths, {node.node_id for node in nodes}, stations, _charge(survey))
     objects = entry(
         water=_water(survey),
         veins=_vein_groups(survey, nodes),

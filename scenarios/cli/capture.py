@@ -22,8 +22,6 @@ def capture(
     from scenarios.capture import world
     from scenarios.capture.writing import check_loads, save
 
-    if not file:
-        raise BadInput("-o needs the name of a file")
     output.check_destinations(file, inputs=[str(descriptor)] if descriptor else [])
     try:
         with output.reaching_the_game(), output.progress("Reading the factory", None):

@@ -72,7 +72,8 @@ class CapturedBeltSpec(Spec):
         queued, end = min(self.queued, count), first.start + len(pieces) * BELT_CELLS - 1
         fronts = [end - index * CARGO_CELLS for index in range(queued)]
         rest, cells = count - queued, (room - queued) * CARGO_CELLS
-        fronts += [end - queued * CARGO_CELLS - index * cells // rest for index in range(rest)]
+        middles = (end - queued * CARGO_CELLS - (2 * index + 1) * cells // (2 * rest) for index in range(rest))
+        fronts += [middle + CARGO_CELLS // 2 for middle in middles]
         cargo = [
             (item_id, each, share(inc, stacks, index + 1) - share(inc, stacks, index))
             for item_id, stacks, each, inc in self.cargo
