@@ -34,7 +34,8 @@ FILLED = {
 }
 """The parameters that the model never sees."""
 STALE = "STALE"
-_LONGEST_PAUSE = 600
+_ON_FOOT = ("move", "harvest")
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 30, 600
 _PATIENCE = 108_000
 """Half a game hour."""
 
@@ -49,10 +50,10 @@ def perform(link: Link, action: str, arguments: Json, grounds: Facts) -> Json:
     def inspect(object_id: int) -> Json:
         return targets.setdefault(object_id, link.call("inspect_factory_entity", objectId=object_id))
 
-    hashes = _hashes(link, link.takes(prepare), asked, inspect)
     now = Facts.of_the_mecha(link)
-    if change := grounds.change(now, targets):
-        raise Failed(STALE, f"{change} since the facts that you decided on, so this was dropped")
+    _drop_if(grounds.change(now))
+    hashes = _hashes(link, link.takes(prepare), asked, inspect)
+    _drop_if(grounds.change_in(targets))
     for object_id in targets:  # What this action does to them is no news to the calls that follow it.
         grounds.objects.pop(object_id, None)
     if _PLAYER in link.takes(prepare):
@@ -70,9 +71,16 @@ def perform(link: Link, action: str, arguments: Json, grounds: Facts) -> Json:
             raise Stopped(f"{commit} stays unanswered, so what it did is unknown: {failure}") from None
         raise
     result = _end_of(link, receipt["actionId"])
+    if action in _ON_FOOT:
+        _come_to_rest(link)
     if not result["succeeded"]:
         raise Failed(result["state"].upper(), result["message"], result)
     return result | {"plannedPosition": plan.get("plannedPosition")}
+
+
+def _drop_if(change: str | None) -> None:
+    if change:
+        raise Failed(STALE, f"{change} since the facts that you decided on, so this was dropped")
 
 
 def _end_of(link: Link, action_id: str) -> Json:
@@ -80,9 +88,17 @@ def _end_of(link: Link, action_id: str) -> Json:
     while not (result := link.call("get_action_result", actionId=action_id))["terminal"]:
         if waited >= _PATIENCE:
             raise Failed("UNFINISHED", "it is still running; do not ask for it again", result)
-        link.wait(pause := min(max(30, waited // 4), _LONGEST_PAUSE))
+        link.wait(pause := min(max(_SHORTEST_PAUSE, waited // 4), _LONGEST_PAUSE))
         waited += pause
     return result
+
+
+def _come_to_rest(link: Link) -> None:
+    """A walk ends before the mecha has stopped, and until it has, no hash of it lasts. On water it never does."""
+    for _ in range(_LONGEST_PAUSE // _SHORTEST_PAUSE):
+        link.wait(_SHORTEST_PAUSE)
+        if not link.call("get_player_state")["speed"]:
+            return
 
 
 def _hashes(link: Link, wanted: Json, asked: Json, inspect: Callable[[int], Json]) -> Json:

@@ -65,7 +65,7 @@ class Facts:
         things = sorted(self.objects.values(), key=lambda each: each["componentKind"] == "belt")
         return [*(f"Power: {_some(network, _NETWORK)}" for network in self.networks), *map(_object, things)]
 
-    def change(self, now: "Facts", targets: Mapping[int, Json]) -> str | None:
+    def change(self, now: "Facts") -> str | None:
         """How the grounds of a decision differ from these. Stock and progress change all the time, and do not count."""
         if any(self.session[key] != now.session[key] for key in ("sessionId", "localPlanetId")):
             return "another world or planet is loaded"
@@ -76,6 +76,10 @@ class Facts:
                 return "the mecha has moved"
             if _counts(self.player["inventory"]) != _counts(now.player["inventory"]):
                 return "the inventory has changed"
+        return None
+
+    def change_in(self, targets: Mapping[int, Json]) -> str | None:
+        """An id may have gone to another building."""
         for object_id, thing in targets.items():
             if (seen := self.objects.get(object_id)) and any(seen[key] != thing[key] for key in _IDENTITY):
                 return f"object {object_id} has changed"

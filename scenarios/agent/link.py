@@ -12,6 +12,8 @@ PREFIX = "spherewright_"
 PLACE = ("sessionId", "planetId")
 _ATTEMPTS = 4
 _PAUSE_TICKS = 120
+_BUSY_TICKS = 1200
+"""The Plugin's stores of snapshots and plans empty in a minute."""
 
 
 class Failed(Exception):
@@ -39,14 +41,14 @@ class Link:
         return state
 
     def call(self, name: str, /, **arguments: Any) -> Json:
-        """A call that gets no answer is sent again as it was, so a commit keeps its key."""
+        """A call that gets no answer, or finds the Plugin busy, is sent again as it was, so a commit keeps its key."""
         for _ in range(_ATTEMPTS - 1):
             try:
                 return self._once(name, arguments)
             except Failed as failure:
-                if not failure.unanswered:
+                if not (failure.unanswered or failure.code == ErrorCode.SERVER_BUSY):
                     raise
-            self.wait(_PAUSE_TICKS)
+                self.wait(_PAUSE_TICKS if failure.unanswered else _BUSY_TICKS)
         return self._once(name, arguments)
 
     def wait(self, ticks: int) -> None:
