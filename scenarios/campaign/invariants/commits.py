@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 from bridge_fake.core.dispatch import Call
 from bridge_fake.core.plugin import Plugin
 from bridge_fake.core.refusal import Refused
 from bridge_fake.core.saves import FOLDER
+from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.types import NormalActionCommitResult, PreparedNormalAction
 from bridge_fake.protocol.vocabulary import ItemBudgetDirection as Direction
 from bridge_fake.protocol.vocabulary import NormalActionKind as Kind
@@ -53,6 +55,12 @@ def _state(plugin: Plugin, files: str = "") -> _State:
     return state | parts(snapshot(session.world)) if session else state
 
 
+class _Acceptance(NamedTuple):
+    call: Call
+    action_id: str
+    at: datetime
+
+
 class PrepareChangesNothing(Invariant):
     name = "prepare-changes-nothing"
 
@@ -72,8 +80,8 @@ class ExactlyOnce(Invariant):
     def begin(self) -> None:
         self._plans: dict[str, tuple[object, object]] = {}
         """The request and the result of each prepare, by its token."""
-        self._used: dict[str, tuple[str, str]] = {}
-        """The key and the action of each plan that was accepted."""
+        self._used: dict[str, _Acceptance] = {}
+        """By the plan's token."""
         self._starts = 0
         self.seams.action_start.hooks.append(self._count_start)
 
@@ -86,7 +94,9 @@ class ExactlyOnce(Invariant):
     def after(self, answer: Answer) -> None:
         call, outcome = answer.call, answer.outcome
         if is_commit(call):
-            if not isinstance(outcome, Refused):
+            if isinstance(outcome, Refused):
+                self._check_refusal(call, call.request, outcome)
+            else:
                 self._check_receipt(answer, call.request, outcome)
             if not answer.accepted:
                 changed = differences(self._was, _state(call.plugin, FOLDER))
@@ -95,13 +105,21 @@ class ExactlyOnce(Invariant):
         elif token := getattr(outcome, "plan_token", None):
             self._plans[token] = call.request, outcome
 
+    def _check_refusal(self, call: Call, request: Any, refusal: Refused) -> None:
+        """A client that was told that its plan is unknown would prepare again, and have it done twice."""
+        host, first = call.plugin.host, self._used.get(request.plan_token)
+        if first and first.call == call and refusal.code == ErrorCode.PLAN_NOT_FOUND:
+            expired = host.wall.now() - first.at >= timedelta(minutes=host.settings.idempotency_retention_minutes)
+            self.require(expired, f"{call.method} to be replayed while its key is kept", refusal.code)
+
     def _check_receipt(self, answer: Answer, request: Any, receipt: Any) -> None:
-        method, token, now = answer.call.method, request.plan_token, (request.idempotency_key, receipt.action_id)
+        call, method, token = answer.call, answer.call.method, request.plan_token
         if answer.replayed:
-            self.require(self._used.get(token) == now, f"a replay of {method} to name its first action", "another")
+            same = token in self._used and self._used[token].action_id == receipt.action_id
+            self.require(same, f"a replay of {method} to name its first action", "another")
             return
         self.require(token not in self._used, f"{method} to accept a plan once", "a second action")
-        self._used[token] = now
+        self._used[token] = _Acceptance(call, receipt.action_id, call.plugin.host.wall.now())
         asked, plan = self._plans.get(token, (None, None))
         if isinstance(receipt, NormalActionCommitResult) and receipt.action_kind != Kind.RECONCILE_QUARANTINE:
             self.require(self._starts == 1, f"{method} to start one action", self._starts)

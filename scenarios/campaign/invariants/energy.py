@@ -15,6 +15,7 @@ from simgame.factory.power import Consumer
 from simgame.factory.solar import SolarPanel
 from simgame.factory.station import Station
 from simgame.mecha.core import TRICKLE_WATTS
+from simgame.planet.space import Vec3, distance
 from simgame.world import World
 
 
@@ -48,7 +49,7 @@ class EnergyConserved(Books[_Reading]):
         at_rest = not (busy or work_ahead or world.factory.prebuilds)
         reading = _Reading(core.charge + core.unburnt + fuel, fuel, at_rest, core.charge == capacity)
         for factory in world.factories.values():
-            self._read_grid(reading, factory)
+            self._read_grid(reading, factory, mecha.position if at_rest else None)
         return reading
 
     def balance(self, was: _Reading, now: _Reading, interval: Interval, world: World) -> None:
@@ -67,7 +68,7 @@ class EnergyConserved(Books[_Reading]):
             surplus = now.stored - was.stored - max(was.free_per_tick, now.free_per_tick) * ticks
             self.require(surplus <= 0, "the grid to store only what it generates", f"{surplus:+g} J in {ticks} ticks")
 
-    def _read_grid(self, reading: _Reading, factory: Factory) -> None:
+    def _read_grid(self, reading: _Reading, factory: Factory, resting_at: Vec3 | None) -> None:
         demand, capacity = (dict.fromkeys([0, *factory.power.networks], 0) for _ in range(2))
         for entity in factory.devices():
             part, building = entity.part, entity.placement.building
@@ -87,7 +88,9 @@ class EnergyConserved(Books[_Reading]):
                 reading.stored += part.heat
             elif isinstance(part, Generator):
                 reading.free_per_tick += part.peak if isinstance(part, SolarPanel) else part.capacity
-            elif isinstance(part, Charger):
+            elif isinstance(part, Charger) and (
+                resting_at is None or distance(resting_at, entity.placement.position) < building.cover_radius
+            ):
                 reading.wireless_watts += part.charge_per_tick * TICKS_PER_SECOND
         consumed = factory.statistics.consumed
         reading.stored -= sum(ITEMS[item_id].fuel_energy_j * tally.total for item_id, tally in consumed.items())

@@ -6,13 +6,16 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import TypeVar
 
+from bridge_fake.actions.framework import NormalActions
 from bridge_fake.client.errors import BridgeFailure
 from bridge_fake.core.refusal import Refused
 from bridge_fake.faults.fault import HANDSHAKE, method_of
+from bridge_fake.protocol.vocabulary import NormalActionKind
 from conformance.contract import Validator, load
 from scenarios.campaign.invariants.invariant import Invariant
 from scenarios.errors import Unmet
 from scenarios.player.recovery import recover
+from scenarios.player.routine import PATIENCE
 
 _Result = TypeVar("_Result")
 
@@ -72,6 +75,13 @@ class BridgeRecovers(Invariant):
         control.skip(max(settings.idempotency_retention_minutes * 60, settings.plan_token_lifetime_seconds) + 1)
         try:
             recover(player.routine, control)
+            for _ in player.routine.moments(PATIENCE):  # A blueprint build holds up every other commit.
+                if not self._is_building():
+                    break
             player.save()
         except (BridgeFailure, Unmet) as failure:
             self.require(False, "an owned world that can be saved, once the faults have stopped", failure)
+
+    def _is_building(self) -> bool:
+        running = self.game.fake.plugin.part(NormalActions).running
+        return any(action.kind == NormalActionKind.BLUEPRINT_BUILD for action in running)
