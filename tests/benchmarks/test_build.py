@@ -1,12 +1,17 @@
 """The cost of `prepare_build` in the thick of the mid-game factory, against the same request on bare ground."""
 
+import sys
+import time
+
 import pytest
 
+from bridge_fake.protocol import codec
 from scenarios.source import Source
 from simgame.catalog import Kind
 from simgame.planet import grid
+from tests.benchmarks.support import output_of
 from tests.bridge_fake.actions.build.yard import Yard, raised, spot
-from tests.bridge_fake.support import ErrorReply
+from tests.bridge_fake.support import ErrorReply, new_key
 from tests.simgame.planet.sites import BELT, MINER, SMELTER, SORTER, ore, put
 
 
@@ -70,3 +75,20 @@ def test_prepare_build(benchmark, site, kind):
 
     outcome = benchmark.extra_info["outcome"] = benchmark(prepare)
     assert outcome in ("core", "resource", "inserter", "belt", "BUILD_LOCATION_INVALID", "BUILD_CONNECTION_INVALID")
+
+
+def time_the_first_prepare(world):
+    """From frame to frame, in a process that has not compiled the wire types yet."""
+    yard, _, _ = {"bare": bare, "home": home}[world]()
+    payload = {"sessionId": yard.session.id, "planetId": yard.session.planet_id, "buildingItemId": SMELTER}
+    payload["expectedPlayerStateHash"] = yard.call("get_player_state").state_hash
+    request, start = codec.encode_request(new_key(), yard.session.id, "prepare_build", payload), time.process_time()
+    assert b'"success":true' in yard.connection.handle(request)
+    print(time.process_time() - start)
+
+
+@pytest.mark.benchmark(group="a new process, up to its first prepare_build")
+@pytest.mark.parametrize("world", ["bare", "home"], ids=["baseline bare ground", "home-factory"])
+def test_first_prepare_build(benchmark, world):
+    command = sys.executable, "-c", f"import {__name__} as this; this.time_the_first_prepare({world!r})"
+    benchmark.extra_info["prepare_ms"] = 1000 * float(benchmark.pedantic(output_of, command, rounds=2))

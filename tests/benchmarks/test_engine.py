@@ -4,8 +4,6 @@ The baseline is one *bare timeout*: a step of one of 1,000 SimPy processes that 
 group does the same number of ticks or timeouts, so its ratio to the baseline is its cost in bare timeouts a tick.
 """
 
-import subprocess
-import sys
 import time
 import tracemalloc
 
@@ -61,7 +59,7 @@ def test_home_factory(benchmark, steady):
 
 
 def test_dense(benchmark, steady):
-    run(benchmark, save.copy(steady, dense=True), rounds=2)
+    run(benchmark, save.copy(steady, dense=True), rounds=1)
 
 
 def test_brownout(benchmark, steady):
@@ -108,7 +106,7 @@ def homes(count, monkeypatch):
 
 
 @pytest.mark.benchmark(group=f"{TICKS} ticks, by size", timer=time.process_time)
-@pytest.mark.parametrize("count", [1, 10])
+@pytest.mark.parametrize("count", [1, 10], ids=["baseline one", "ten"])
 def test_many_homes(benchmark, monkeypatch, count):
     saved = save.dumps(homes(count, monkeypatch))
     tracemalloc.start()
@@ -116,14 +114,3 @@ def test_many_homes(benchmark, monkeypatch, count):
     benchmark.extra_info["megabytes"] = tracemalloc.get_traced_memory()[0] / 1e6
     tracemalloc.stop()
     run(benchmark, world, rounds=5)
-
-
-@pytest.mark.benchmark(group="a new process", timer=time.perf_counter)
-@pytest.mark.parametrize("world", ["iron-line", "home-factory"], ids=["baseline iron-line", "home-factory"])
-def test_loading(benchmark, world):
-    program = (
-        "import psutil; from scenarios.source import Source;"
-        f"site = Source.open({world!r}).start(); print(psutil.Process().memory_info().rss)"
-    )
-    output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", program],), rounds=3, warmup_rounds=1)
-    benchmark.extra_info["megabytes"] = int(output) / 1e6

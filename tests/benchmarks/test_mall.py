@@ -12,10 +12,10 @@ WARM_UP_TICKS = 18_000
 
 
 @pytest.mark.benchmark(group=f"the mall, {TICKS} ticks")
-@pytest.mark.parametrize("dense", [False, True], ids=["asleep", "dense"])
+@pytest.mark.parametrize("dense", [True, False], ids=["baseline dense", "asleep"])
 def test_mall(benchmark, dense):
     world = rig_up(decode(published(9)).body).world
     world.advance(WARM_UP_TICKS)
     world.clock.dense = dense
-    benchmark.pedantic(world.advance, (TICKS,), rounds=10)
+    benchmark.pedantic(world.advance, (TICKS,), rounds=5)
     benchmark.extra_info["times_real_time"] = TICKS / TICKS_PER_SECOND / benchmark.stats["median"]

@@ -43,10 +43,13 @@ def test_start(benchmark, command):
 
 
 @pytest.mark.parametrize("server", ["baseline", "spheresim"])
-@pytest.mark.parametrize("method", ["get_player_state", "get_progression_state"])
-def test_call(benchmark, tmp_path, method, server):
-    benchmark.group = f"MCP: {method}"
-    with hosting([*COMMAND, "iron-line"]) as host:
+@pytest.mark.parametrize(
+    ("method", "world"),
+    [("get_player_state", "iron-line"), ("get_progression_state", "iron-line"), ("get_power_summary", "home-factory")],
+)
+def test_call(benchmark, tmp_path, method, world, server):
+    benchmark.group = f"MCP: {method} on {world}"
+    with hosting([*COMMAND, world]) as host:
         state = Client(host).call_raw("get_session_state")
         asked = f"spherewright_{method}", {"sessionId": state["sessionId"], "planetId": state["localPlanetId"]}
         if server == "spheresim":

@@ -1,12 +1,10 @@
 """Overseer on the home factory, and the acceptance run that took 5,020 s in the real game."""
 
-import subprocess
-import sys
-
 import pytest
 
 from scenarios.game import Game
 from simgame.catalog import RECIPES
+from tests.benchmarks.support import SPHERESIM, output_of
 
 WARPER, FUEL_ROD = 1210, 1802
 ACCEPTANCE_TICKS = 35_460
@@ -49,9 +47,9 @@ class TestAcceptance:
             with Game("home-factory") as game:
                 return (game.world,), {}
 
-        benchmark.pedantic(lambda world: world.advance(ACCEPTANCE_TICKS), setup=loaded, rounds=3)
+        benchmark.pedantic(lambda world: world.advance(ACCEPTANCE_TICKS), setup=loaded, rounds=2)
 
-    def test_the_whole_command(self, benchmark, home):
-        """A new process, which loads the warmed-up world from the cache that `home` has filled."""
-        command = [sys.executable, "-c", "from scenarios.cli import main; main()", "run", "joint-supply"]
-        benchmark.pedantic(subprocess.run, (command,), {"check": True, "capture_output": True}, rounds=3)
+    def test_the_whole_command(self, benchmark):
+        """A new process, which loads the warmed-up world from the cache."""
+        output_of(*SPHERESIM, "simulate", "home-factory", "--ticks", "1")
+        assert "PASS" in benchmark.pedantic(output_of, (*SPHERESIM, "run", "joint-supply"), rounds=3)

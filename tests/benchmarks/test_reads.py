@@ -1,16 +1,19 @@
 """The cost of the large listings, from request frames to reply frames, against only writing the same JSON."""
 
 import json
-from itertools import pairwise
+from contextlib import ExitStack
+from math import ceil
 
 import msgspec
 import pytest
 
+from bridge_fake.client.paging import all_pages
 from bridge_fake.protocol import codec, methods, types
-from bridge_fake.server import SocketFake
+from scenarios.game import Game
+from scenarios.source import Source
 from simgame.world import World
-from tests.bridge_fake.factories import BELT, DEPOT, ORE, SMELT_IRON, SMELTER, SORTER, TURBINE, build
-from tests.bridge_fake.support import Bridge, new_key, small_world
+from tests.benchmarks.support import OBJECTS_IN_A_LINE, smelting_lines
+from tests.bridge_fake.support import Bridge, new_key
 
 Page = msgspec.defstruct("Page", [("nextCursor", str | None)])
 Reply = msgspec.defstruct("Reply", [("result", Page)])
@@ -25,62 +28,47 @@ def pages(bridge, method):
     return replies
 
 
-@pytest.fixture(scope="module")
-def factory():
-    """180 working lines of 37 objects."""
-    world = small_world()
-    connect = world.factory.connect
-    with world.factory.editing():
-        for line in range(180):
-            east, north = line % 12 * 30, line // 12 * 8 - 60
-            belts = [build(world, BELT, east + step, north).id for step in range(28)]
-            for belt, following in pairwise(belts):
-                connect(belt, 0, following, 1)
-            depot = build(world, DEPOT, east, north + 3)
-            depot.part.inventory.add(ORE, 2000)
-            smelter = build(world, SMELTER, east + 4, north + 3, recipe_id=SMELT_IRON)
-            build(world, TURBINE, east + 3, north + 5)
-            for slot in range(3):
-                for offset, (source, target) in enumerate([(depot.id, smelter.id), (smelter.id, belts[slot])]):
-                    sorter = build(world, SORTER, east + 3 * offset + slot, north + 2).id
-                    connect(source, slot + 3, sorter, 1)
-                    connect(sorter, 0, target, -1 if offset else slot)
-    world.advance(200)
-    return world
+def first_listing(benchmark, world, rounds):
+    return benchmark.pedantic(pages, setup=lambda: ((Bridge(world), "list_factory_entities"), {}), rounds=rounds)
 
 
-@pytest.mark.benchmark(group="all pages of 6,660 objects")
+@pytest.mark.benchmark(group="all pages of home-factory")
 class TestEntities:
-    def test_baseline_plain_json(self, benchmark, factory):
-        plain = [json.loads(reply) for reply in pages(Bridge(factory), "list_factory_entities")]
-        assert len(benchmark(lambda: [json.dumps(reply) for reply in plain])) == 67
+    @pytest.fixture
+    def world(self):
+        return Source.open("home-factory").start().world
 
-    def test_first_listing_of_a_session(self, benchmark, factory):
-        def fresh():
-            return (Bridge(factory), "list_factory_entities"), {}
+    def test_baseline_plain_json(self, benchmark, world):
+        plain = [json.loads(reply) for reply in pages(Bridge(world), "list_factory_entities")]
+        benchmark.extra_info["pages"] = len(benchmark(lambda: [json.dumps(reply) for reply in plain]))
 
-        assert len(benchmark.pedantic(pages, setup=fresh, rounds=3)) == 67
+    def test_first_listing_of_a_session(self, benchmark, world):
+        assert len(first_listing(benchmark, world, rounds=3)) == ceil(len(world.factory.entities) / 100)
 
-    def test_first_listing_through_the_socket_into_typed_results(self, benchmark, factory):
-        def listing():
-            with SocketFake(world=factory) as fake:
-                client, request = fake.client(), types.ListFactoryEntitiesRequest(limit=100)
-                read = 0
-                while request.cursor or not read:
-                    request.cursor = client.call(methods.LIST_FACTORY_ENTITIES, request).next_cursor
-                    read += 1
-            return read
+    def test_first_listing_through_the_socket_into_typed_results(self, benchmark):
+        with ExitStack() as games:
 
-        assert benchmark.pedantic(listing, rounds=3) == 67
+            def fresh():
+                games.close()
+                client = games.enter_context(Game("home-factory", socket=True)).client
+                return (client, methods.LIST_FACTORY_ENTITIES, types.ListFactoryEntitiesRequest(limit=100)), {}
 
-    def test_listing_again_while_it_runs(self, benchmark, factory):
-        bridge = Bridge(factory)
+            assert len(benchmark.pedantic(all_pages, setup=fresh, rounds=3)) >= 67
+
+    def test_listing_again_while_it_runs(self, benchmark, world):
+        bridge = Bridge(world)
 
         def later():
             bridge.advance(33)
             return (bridge, "list_factory_entities"), {}
 
-        assert len(benchmark.pedantic(pages, setup=later, rounds=3, warmup_rounds=1)) == 67
+        assert len(benchmark.pedantic(pages, setup=later, rounds=3, warmup_rounds=1)) >= 67
+
+
+@pytest.mark.benchmark(group="all pages, by size")
+@pytest.mark.parametrize("lines", [180, 1800], ids=["baseline 6,660 objects", "66,600 objects"])
+def test_first_listing(benchmark, lines):
+    assert len(first_listing(benchmark, smelting_lines(lines), rounds=2)) == ceil(lines * OBJECTS_IN_A_LINE / 100)
 
 
 @pytest.mark.benchmark(group="the first page of resource nodes")

@@ -1,4 +1,4 @@
-"""Saving and resuming a 6,660-object factory in a state folder, and what autosaves add to a jump."""
+"""Saving and resuming a factory in a state folder, and what autosaves add to a jump."""
 
 import gzip
 
@@ -7,7 +7,8 @@ import pytest
 
 from scenarios.game import Game
 from scenarios.source import Source
-from simgame.save import dumps
+from simgame.save import dumps, loads
+from tests.benchmarks.support import smelting_lines
 
 GAME_DAY = 24 * 216_000
 
@@ -31,6 +32,13 @@ class TestHomeFactory:
 
     def test_load(self, benchmark, game):
         benchmark.pedantic(game.control.load, (game.player.routine.session().save_name,), rounds=5)
+
+
+@pytest.mark.benchmark(group="a save and its load, by size")
+@pytest.mark.parametrize("lines", [180, 1800], ids=["baseline 6,660 objects", "66,600 objects"])
+def test_round_trip(benchmark, lines):
+    world = smelting_lines(lines)
+    assert benchmark.pedantic(lambda: loads(dumps(world)), rounds=2).tick == world.tick
 
 
 @pytest.mark.benchmark(group="a game day of a stalled factory")
