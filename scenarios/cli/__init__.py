@@ -7,7 +7,25 @@ import sys
 
 import typer
 
-from scenarios.cli import call, conform, contract, ctl, mcp, record, replay, run, schema, serve, simulate
+from scenarios.cli import (
+    bench,
+    call,
+    campaign,
+    capture,
+    conform,
+    console,
+    contract,
+    ctl,
+    diagnose,
+    mcp,
+    record,
+    replay,
+    run,
+    schema,
+    serve,
+    simulate,
+    trial,
+)
 from scenarios.cli.output import BAD_INPUT
 from scenarios.errors import BadInput
 
@@ -23,6 +41,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command(cls=serve.ServeCommand)(serve.serve)
 app.command()(mcp.mcp)
+app.command()(console.console)
 app.command()(call.call)
 app.add_typer(ctl.app, name="ctl")
 app.command()(simulate.simulate)
@@ -32,6 +51,11 @@ app.add_typer(contract.app, name="contract")
 app.command(cls=serve.ServeCommand)(record.record)
 app.command()(replay.replay)
 app.command()(replay.lookup)
+app.command()(campaign.campaign)
+app.command()(diagnose.diagnose)
+app.command()(bench.bench)
+app.command()(capture.capture)
+app.command()(trial.trial)
 
 
 def _collect_garbage_seldom() -> None:

@@ -39,7 +39,7 @@ def bench(
     jobs: spreading.JobsOption = 1,
     scheduler: spreading.SchedulerOption = None,
     json: output.JsonOption = None,
-    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+    junit: output.JunitOption = None,
     charts: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw the results there, as PNG.")] = None,
 ) -> None:
     """Score diagnosers on generated factories whose faults are known."""

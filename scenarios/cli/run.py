@@ -1,19 +1,35 @@
 """`spheresim run`"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from scenarios.cli import output
+from scenarios.cli.spreading import JobsOption, SchedulerOption, spread
 
 if TYPE_CHECKING:
+    from bridge_fake.observer.view import View
     from scenarios.files.schema import WorldFile
+    from scenarios.results import Result
+    from scenarios.source import Source
 
 
 def _describe(file: "WorldFile") -> str:
     it = file.incident
     return f"{file.description} (cause: {it.cause.kind}; repair: {it.repair.kind})" if it else file.description
+
+
+def _play(source: "Source", modules: list[str], watched: bool) -> "tuple[Result, View | None]":
+    """Wherever the work is sent."""
+    from scenarios import runner
+
+    if watched:
+        from scenarios.console.report import run_watched
+
+        return run_watched(source, modules)
+    return runner.run(source, modules=modules), None
 
 
 def run(
@@ -22,6 +38,8 @@ def run(
     ] = None,
     list_only: Annotated[bool, typer.Option("--list", help="Describe the scenarios and play none.")] = False,
     modules: output.WithOption = None,
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
     json: output.JsonOption = None,
     junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
     report: Annotated[
@@ -31,8 +49,7 @@ def run(
     """Play scenarios against the fake, through a real socket."""
     from rich.text import Text
 
-    from bridge_fake.server import exit_on_signals
-    from scenarios import results, runner
+    from scenarios import results
     from scenarios.source import Source, bundled
 
     output.check_destinations(json, junit, inputs=scenarios or [])
@@ -53,17 +70,18 @@ def run(
         from scenarios.console.report import Report
 
         page = Report(report, taken=[json, junit])
-    play = page.run if page else runner.run
+    play = partial(_play, modules=modules or [], watched=bool(page))
     played = []
-    with exit_on_signals(), output.reaching_the_game(), output.progress("Playing", len(sources)) as advance:
-        for source in sources:
-            played.append(result := play(source, modules=modules or ()))
+    with output.reaching_the_game(), spread("Playing", play, sources, jobs, scheduler) as outcomes:
+        for source, (result, view) in zip(sources, outcomes, strict=True):
+            played.append(result)
+            if page and view:
+                page.add(source, result, view)
             verdict = ("PASS", "green") if result.passed else ("FAIL", "bold red")
             figures = f"{result.steps_held}/{result.steps} steps, {result.ticks:,} ticks, {result.seconds:.2f} s"
             console.print(Text.assemble(verdict, f" {result.name:{width}}  {figures}"))
             if result.failure:
                 console.print(str(result.failure))
-            advance(1)
 
     summary = results.as_json(played)
     console.print(f"{summary['passed']} passed, {summary['failed']} failed")

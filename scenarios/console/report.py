@@ -34,22 +34,10 @@ class Report:
         except OSError as error:
             raise BadInput(f"{folder}: cannot hold the report: {error.strerror}") from None
 
-    def run(self, source: Source, *, modules: Sequence[Module] = ()) -> Result:
-        """Plays one more scenario. The page shows an incident's dead end only if it failed there."""
-        views: list[View] = []
-
-        def watched(source: Source, game: Game, *phases: str) -> Result:
-            observer = Observer.of(game.fake.supervisor)
-            result = runner.play(source, game, *phases, observer=observer)
-            views.append(observer.view())
-            return result
-
-        result = runner.run(source, modules=modules, played_by=watched)
+    def add(self, source: Source, result: Result, view: View) -> None:
         title, description = _shown(source.name), _shown(source.file.description)
         failure = _evidence(result.failure) if result.failure else None
-        played = Played(title, description, result.steps, result.steps_held, result.ticks, failure)
-        self._runs.append((played, views[0 if result.passed else -1]))
-        return result
+        self._runs.append((Played(title, description, result.steps, result.steps_held, result.ticks, failure), view))
 
     def write(self) -> Path:
         try:
@@ -57,6 +45,20 @@ class Report:
         except OSError as error:
             raise BadInput(f"{self._path}: cannot be written: {error.strerror}") from None
         return self._path
+
+
+def run_watched(source: Source, modules: Sequence[Module] = ()) -> tuple[Result, View]:
+    """Plays a scenario. The view is of an incident's dead end only if it failed there."""
+    views: list[View] = []
+
+    def watched(source: Source, game: Game, *phases: str) -> Result:
+        observer = Observer.of(game.fake.supervisor)
+        result = runner.play(source, game, *phases, observer=observer)
+        views.append(observer.view())
+        return result
+
+    result = runner.run(source, modules=modules, played_by=watched)
+    return result, views[0 if result.passed else -1]
 
 
 def _shown(text: str) -> str:

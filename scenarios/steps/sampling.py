@@ -44,7 +44,7 @@ class Recurring(Step):
 if TYPE_CHECKING:
     SampledStep = Recurring
 else:
-    SampledStep = with_verbs("SampledStep", Recurring)
+    SampledStep = with_verbs("SampledStep", Recurring, __name__)
 
 
 class Sampling(Spec):
@@ -91,5 +91,5 @@ def _blamed(index: int, when: str) -> Iterator[None]:
         raise Unmet(unmet.subject, unmet.expected, f"{unmet.actual} ({when})", here + unmet.where) from None
 
 
-AnyStep = with_verbs("AnyStep", Step)
+AnyStep = with_verbs("AnyStep", Step, __name__)
 """Made here, because `sample` has to be declared after every other verb."""

@@ -121,10 +121,12 @@ class Step(Spec):
         return _SUCCESS, "", reply
 
 
-def with_verbs(name: str, base: type[Step]) -> type[Step]:
-    """A kind of step with one more key for each verb that has been declared so far."""
+def with_verbs(name: str, base: type[Step], module: str) -> type[Step]:
+    """A kind of step with one more key for each verb that has been declared so far. Pickle finds it in `module`."""
     fields: dict[str, Any] = {
         key: (list(inspect.signature(play).parameters.values())[1].annotation | None, None)
         for key, play in VERBS.items()
     }
-    return create_model(name, __base__=base, __doc__="One verb, and what is to come of it.", **fields)
+    return create_model(
+        name, __base__=base, __module__=module, __doc__="One verb, and what is to come of it.", **fields
+    )

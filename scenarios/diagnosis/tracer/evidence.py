@@ -7,8 +7,8 @@ import networkx as nx
 
 from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
 from scenarios.diagnosis.causes import HORIZON_MINUTES, Kind
-from scenarios.diagnosis.tracer.graph import FlowGraph
 from scenarios.diagnosis.tracer import stores
+from scenarios.diagnosis.tracer.graph import FlowGraph
 from scenarios.diagnosis.tracer.makers import Maker
 from scenarios.diagnosis.tracer.model import Model, Spot
 from scenarios.diagnosis.tracer.power import Network, why_short
