@@ -41,7 +41,7 @@ class Finding:
 
 
 def describe(model: Model, targets: list[Maker], fault: Fault, values: list[float], lacking: float) -> Finding:
-    """`values` are the flows once all is mended, and `lacking` the share of the wanted rate that is missing until then."""
+    """`values` are the flows once all is mended, and `lacking` the share of the wanted rate missing until then."""
     used = sorted((each for each in fault if values[each] > NOTHING), key=lambda each: -values[each])
     suspects = list(dict.fromkeys(model.blame[each] for each in used))
     first = suspects[0]
@@ -85,7 +85,7 @@ def _trail(model: Model, targets: list[Maker], suspect: Suspect) -> list[Spot]:
 
 
 def _minutes_left(model: Model, trail: list[Spot], values: list[float], lacking: float) -> float | None:
-    """By each store's trend where it was seen to move the wrong way, and otherwise by what the model says it will do."""
+    """By each store's trend where it was seen to move the wrong way, and otherwise by the model."""
     graph, minutes = model.graph, 0.0
     for before, spot in pairwise(trail):
         is_supply = model.routes.has_edge(spot, before)

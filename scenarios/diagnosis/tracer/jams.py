@@ -21,7 +21,7 @@ def find_jams(graph: FlowGraph) -> dict[int, Suspect]:
     """By the runs of belt that are stopped. Each suspect's item is the stray one."""
     seeds = {node: _kept_at(graph, node) for node in graph.net if node > 0}
     usable: Items = graph.spread(defaultdict(set), seeds, downstream=False)
-    jams = {}
+    jams: dict[int, Suspect] = {}
     for lane in graph.lanes:
         if len(graph.present(lane.runs[-1])) > 1 and (stray := _stray(graph, lane, usable)):
             jams |= dict.fromkeys(lane.runs, _blame(graph, lane, stray))

@@ -43,7 +43,7 @@ class Programme:
         return list(solver.getSolution().col_value) if is_solved else None
 
     def _load(self) -> highspy.Highs:
-        solver = highspy.Highs()
+        solver = highspy.Highs()  # type: ignore[no-untyped-call]
         solver.setOptionValue("output_flag", False)
         solver.setOptionValue("threads", 1)
         solver.addVars(len(self._upper), np.zeros(len(self._upper)), np.array(self._upper, dtype=float))

@@ -80,7 +80,7 @@ class Solver:
             others = [other for other in faults if other is not fault]
             # Building more makes up for nearly anything, so it may not stand in for a plain repair.
             is_plain = blame[fault[0]].reluctance < Reluctance.SHARED
-            allowed = {
+            allowed: Bounds = {
                 each: (0, values[each] + NOTHING if is_plain and blame[each].reluctance >= Reluctance.SHARED else inf)
                 for other in others
                 for each in other

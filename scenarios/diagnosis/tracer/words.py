@@ -65,7 +65,7 @@ WORDINGS = {
     ),
     Kind.BYPRODUCT_BLOCKED: Wording(
         "{objects}: the by-product {item} backs up from here, and a full output stops the other product too",
-        "Give {short} more {item} a minute a use that does not depend on the power load. Emptying a store helps briefly",
+        "Give {short} more {item} a minute a use that does not depend on the power load. Emptying a store is no cure",
     ),
     Kind.NO_DEMAND: Wording(
         "{objects}: {item} backs up from here, now or within {horizon} minutes, because too little of it is used",
@@ -154,14 +154,14 @@ class Explainer:
         if it.looks_short and not it.findings:
             yield "It makes less than that just now, which its layout does not explain. It may still be starting up."
         for (node, item_id), minutes in it.draining.items():
-            yield f"Warning: at this pace {self._object(node)} has {self._item(item_id)} for {_number(minutes)} minutes."
+            yield f"At this pace {self._object(node)} has {self._item(item_id)} for {_number(minutes)} minutes."
         for node, item_id in it.unseen_supplies:
             yield f"Assumed: {self._item(item_id)} keeps coming to the open start of {self._object(node)}."
         for node in it.importers:
-            yield f"Nothing here makes it. It is imported: {self._state(node, it.item_id)} Diagnose it where it is made."
+            yield f"Nothing here makes it, but {self._state(node, it.item_id)} Diagnose it where it is made."
         if it.left_out and any(each.kind is Kind.TOO_FEW_MACHINES for each in it.findings):
             last = it.left_out[-1]
-            yield f"The first in line take their fill, and {self._object(last)} goes without. --at {last} shows to whom."
+            yield f"The first in line take all, and {self._object(last)} goes without. --at {last} shows to whom."
         if it.findings and 0 < it.wanted < NEARLY * it.capacity:
             yield f"Its makers could give {_number(it.capacity)} a minute. --rate shows what a higher rate would take."
         if not graph.survey.minutes_watched:
@@ -186,9 +186,8 @@ class Explainer:
             capacity, required = (
                 _number(each * _KILOWATTS_PER_JOULE_A_TICK) for each in (network.capacity, network.required)
             )
-            evidence.append(
-                f"Network {network.id} can count on {capacity} kW, is asked for {required}, and serves {network.served:.0%}."
-            )
+            served = f"{network.served:.0%}"
+            evidence.append(f"Network {network.id} has {capacity} kW, is asked for {required}, and serves {served}.")
         minutes = finding.minutes_left and round(finding.minutes_left, 1)
         return Explanation(finding.kind, objects, first.item_id or None, fault, evidence, minutes, repair)
 

@@ -87,7 +87,7 @@ def test_the_saved_world_is_the_one_that_diagnosers_get(spheresim):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ("oversear", "'oversear' is no diagnoser: give overseer"),
+        ("oversear", "'oversear' is no diagnoser: give tracer, overseer"),
         ("absent.py", "absent.py: cannot be loaded: FileNotFoundError"),
         ("bench_mine.py:ANSWER", "there is no function 'ANSWER'"),
         ("--command absent-program", "there is no such program"),
@@ -97,7 +97,7 @@ def test_the_saved_world_is_the_one_that_diagnosers_get(spheresim):
         ("--min-accuracy 95", "from 0 to 1"),
         ("--save a.save", "--save takes one seed"),
         ("--seeds 2 --save bench_mine.py/a", "bench_mine.py/a: "),
-        ("bench_mine.py --json bench_mine.py", "already an input"),
+        ("bench_mine.py --json bench_mine.py", "is an input, which results must not replace"),
     ],
 )
 def test_bad_input_is_refused_before_any_case(spheresim, mine, monkeypatch, arguments, complaint):
