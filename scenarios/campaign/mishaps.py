@@ -40,17 +40,14 @@ def _wire(dice: Random, errand: Steps) -> Steps:
 def _lasting(dice: Random, errand: Steps) -> Steps:
     """It lasts for one errand."""
     seconds = dice.choice((5, 15, 70))
-    fault, end = dice.choice(
-        [
-            (_fault("freeze", method="commit_*", seconds=seconds), [{"skip": seconds}, {"resend": None}]),
-            (_fault("freeze", seconds=seconds), [{"wait": 60 * seconds}]),
-            (_fault("full-store", store=dice.choice(("plans", "keys", "history"))), [{"skip": 1801}]),
-            *(
-                (_fault(kind, **_moment(dice)), [{"disarm": kind}])
-                for kind in ("slow-ticks", "disable-writes", "stale-descriptor", "duplicate-descriptor")
-            ),
-        ]
-    )
+    choices: list[tuple[Plain, Steps]] = [
+        (_fault("freeze", method="commit_*", seconds=seconds), [{"skip": seconds}, {"resend": None}]),
+        (_fault("freeze", seconds=seconds), [{"wait": 60 * seconds}]),
+        (_fault("full-store", store=dice.choice(("plans", "keys", "history"))), [{"skip": 1801}]),
+    ]
+    for kind in ("slow-ticks", "disable-writes", "stale-descriptor", "duplicate-descriptor"):
+        choices.append((_fault(kind, **_moment(dice)), [{"disarm": kind}]))
+    fault, end = dice.choice(choices)
     return [fault, *errand, *end]
 
 

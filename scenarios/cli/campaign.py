@@ -24,7 +24,7 @@ def campaign(
     shrink: Annotated[bool, typer.Option(help="Cut a failing scenario down before it is written.")] = True,
     modules: output.WithOption = None,
     json: output.JsonOption = None,
-    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+    junit: output.JunitOption = None,
 ) -> None:
     """Play random clients on random worlds under random faults, and check the invariants."""
     from scenarios.campaign.playing import play_seed, symptom
