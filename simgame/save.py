@@ -117,12 +117,14 @@ def _snapshot_factory(factory: Factory) -> FactorySnapshot:
     return FactorySnapshot(
         to_record(factory.planet),
         to_record(factory.registers),
-        [
-            (_EntityRecord(it.id, it.placement, it.links.copy(), it.component_id), it.part and to_record(it.part))
-            for it in objects
-        ],
+        [_snapshot_object(entity) for entity in objects],
         [to_record(lane) for lane in factory.belts.lanes()],
     )
+
+
+def _snapshot_object(entity: Entity) -> tuple[_EntityRecord, Record | None]:
+    record = _EntityRecord(entity.id, entity.placement, entity.links.copy(), entity.component_id)
+    return record, None if entity.part is None else to_record(entity.part)
 
 
 def _restore_factory(state: FactorySnapshot, clock: Clock, research: Research) -> Factory:

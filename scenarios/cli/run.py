@@ -41,7 +41,7 @@ def run(
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
     json: output.JsonOption = None,
-    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+    junit: output.JunitOption = None,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write DIR/index.html: each run's map, charts and timeline.")
     ] = None,

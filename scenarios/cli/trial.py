@@ -50,7 +50,7 @@ def trial(
     logs: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep each agent's output and files there.")] = None,
     list_only: Annotated[bool, typer.Option("--list", help="Show what the tasks ask, and run none.")] = False,
     json: output.JsonOption = None,
-    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
+    junit: output.JunitOption = None,
 ) -> None:
     """Give agents tasks, and score them side by side from ground truth."""
     from bridge_fake.server import Pacing

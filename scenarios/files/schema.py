@@ -43,7 +43,7 @@ def _invariants(value: object) -> object:
     for index, word in enumerate(words):
         if slug(str(word)) not in INVARIANTS:
             raise unknown("invariant", word, INVARIANTS, (index,) if words is value else ())
-    return [slug(word) for word in words]
+    return [slug(str(word)) for word in words]
 
 
 class WorldFile(Spec):

@@ -1,4 +1,4 @@
-"""Seeded changes to well-formed data. Random bytes seldom get past a parser's first line; these reach what is behind."""
+"""Seeded changes to well-formed data. Random bytes seldom get past a parser's first line, and these do."""
 
 import json
 import os
