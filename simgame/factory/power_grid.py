@@ -87,20 +87,17 @@ class PowerGrid:
             self.membership.update(dict.fromkeys(group, next(free)))
 
     def _cover(self, consumers: list[Entity], sites: list[_Site]) -> None:
-        """A consumer stays in its network while that covers it; else it joins the lowest that does."""
+        """Any node that covers a consumer will do: nodes that cover the same ground are near enough to link."""
         reach = max((site.cover_radius for site in sites), default=0)
         nearby = _index([site for site in sites if site.cover_radius], reach)
         for entity in consumers:
             position = with_length(entity.placement.position, GROUND)
-            covering = {
-                self.membership[site.entity_id]
-                for site in nearby.within(position, reach)
-                if dist(site.position, position) <= site.cover_radius
-            }
-            if not covering:
+            for site in nearby.within(position, reach):
+                if dist(site.position, position) <= site.cover_radius:
+                    self.membership[entity.id] = self.membership[site.entity_id]
+                    break
+            else:
                 self.membership.pop(entity.id, None)
-            elif self.membership.get(entity.id) not in covering:
-                self.membership[entity.id] = min(covering)
 
 
 def _linked_groups(sites: list[_Site]) -> list[list[int]]:

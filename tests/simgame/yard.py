@@ -95,11 +95,25 @@ class Yard:
             lane.cargo[:] = [each if isinstance(each, tuple) else (each, 1, 0) for each in reversed(cargo)]
             lane.fronts[:] = range(lane.end - 10 * (len(cargo) - 1), lane.end + 1, 10)
 
+    def place(self, belts, fronts):
+        """Put ore on the lane of these belts, with its fronts on these cells."""
+        with self.factory.editing():
+            self.load(belts, [IRON_ORE] * len(fronts))
+            belts[-1].part.lane.fronts[:] = fronts
+
     def sorter(self, source, target, item_id=SORTER, **placement):
         with self.factory.editing():
             sorter = self.put(item_id, **placement)
             self.factory.connect(source.id, _free_slot(source), sorter.id, 1)
             self.factory.connect(sorter.id, 0, target.id, _free_slot(target))
+        return sorter
+
+    def loaded_sorter(self, target, stage, time=0, **placement):
+        """A Mk.I sorter that holds one coal, and will find no more."""
+        with self.factory.editing():
+            sorter = self.sorter(self.depot(), target, **placement)
+            part = sorter.part
+            part.stage, part.time, part.item_id, part.count, part.picks = stage, time, COAL, 1, 1
         return sorter
 
     def coater(self, belts, proliferators, serial=0):

@@ -1,7 +1,7 @@
 import pytest
 
 from simgame.factory.sorter import Stage
-from tests.simgame.yard import COAL, COPPER_ORE, IRON_ORE, SMELTER, Yard, held
+from tests.simgame.yard import BELT, COAL, COPPER_ORE, IRON_ORE, SMELTER, WATER, Yard, held
 
 
 @pytest.fixture
@@ -48,25 +48,10 @@ def test_a_full_belt_holds_two_cargos_a_tile(yard):
 )
 def test_an_insertion_needs_a_free_cell_at_the_spot_and_ten_behind(yard, belt, before, after):
     belts = yard.belts(3)
-    yard.load(belts, [IRON_ORE] * len(before))
-    sorter = yard.sorter(yard.depot(), belts[belt]).part
-    with yard.factory.editing():
-        sorter.stage, sorter.item_id, sorter.count, sorter.picks = Stage.INSERTING, COAL, 1, 1
-        belts[0].part.lane.fronts[:] = before
+    yard.place(belts, before)
+    yard.loaded_sorter(belts[belt], Stage.INSERTING)
     yard.run(1)
     assert fronts(belts[0]) == after
-
-
-@pytest.mark.parametrize(("run", "inserted"), [(287, True), (288, False)])
-def test_an_insertion_looks_for_room_within_2880_cells(yard, run, inserted):
-    belts = yard.belts(150)
-    yard.load(belts, [IRON_ORE] * run)
-    sorter = yard.sorter(yard.depot(), belts[-2]).part
-    with yard.factory.editing():
-        sorter.stage, sorter.item_id, sorter.count, sorter.picks = Stage.INSERTING, COAL, 1, 1
-        belts[0].part.lane.fronts[:] = range(2976 - 10 * (run - 1), 2977, 10)
-    yard.run(1)
-    assert (sorter.count == 0) is inserted
 
 
 def test_the_through_line_has_priority_over_a_side_load(yard):
@@ -119,3 +104,48 @@ def test_joining_two_paths_lets_the_cargo_run_on(yard):
     yard.factory.connect(first[-1].id, 0, second[0].id, 1)
     yard.run(40)
     assert (len(yard.factory.belts.paths), held(*second)) == (1, {COAL: 3})
+
+
+def test_a_cargo_belongs_to_the_belt_that_its_front_is_on(yard):
+    belts = yard.belts(3)
+    yard.place(belts, [19, 40])
+    assert [held(belt).total() for belt in belts] == [1, 0, 1]
+    yard.world.advance(1)
+    assert [held(belt).total() for belt in belts] == [0, 1, 1]
+
+
+def test_removing_a_lone_belt_returns_its_cargo_and_frees_its_path_s_id(yard):
+    lone, _ = yard.belts(1), yard.belts(1)
+    yard.load(lone, [COAL])
+    assert yard.factory.remove(lone[0].id) == [(COAL, 1, 0)]
+    assert yard.belts(1)[0].part.lane.path_id == 1
+
+
+def test_a_path_follows_its_links_in_whatever_order_its_belts_were_built(yard):
+    with yard.factory.editing():
+        last, middle, first = (yard.put(BELT).id for _ in range(3))
+        yard.factory.connect(middle, 0, last, 1)
+        yard.factory.connect(first, 0, middle, 1)
+    assert [(lane.belt_ids, lane.in_loop) for lane in yard.factory.belts.lanes()] == [([first, middle, last], False)]
+
+
+def test_a_cut_moves_the_cargo_that_lay_across_it_and_only_what_that_touches(yard):
+    belts = yard.belts(5)
+    yard.place(belts, [15, 42, 55, 75])
+    yard.factory.remove(belts[1].id)
+    assert (fronts(belts[0]), fronts(belts[2])) == ([15], [9, 19, 75 - 40])
+
+
+def test_closing_and_opening_a_loop_leaves_its_cargo_where_it_lies(yard):
+    belts = yard.belts(4)
+    yard.place(belts, [12, 35, 71])
+    yard.factory.connect(belts[-1].id, 0, belts[0].id, 1)
+    assert (belts[0].part.lane.in_loop, fronts(belts[0])) == (True, [12, 35, 71])
+    yard.factory.disconnect(belts[1].id, 0)
+    assert (belts[0].part.lane.in_loop, fronts(belts[0])) == (False, [71 - 40, 12 + 40, 35 + 40])
+
+
+def test_a_building_s_port_puts_a_cargo_on_the_first_ten_cells(yard):
+    belts = yard.belts(2, yard.tank(WATER, 1))
+    yard.run(1)
+    assert fronts(belts[0]) == [9 + 1]

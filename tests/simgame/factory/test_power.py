@@ -1,11 +1,16 @@
+from itertools import combinations_with_replacement
+
 import pytest
 
+from simgame.catalog import BUILDINGS
+from simgame.clock import NEVER
+from simgame.factory.power import WorkClock
 from simgame.factory.solar import DAY_TICKS
 from simgame.planet import grid
 from simgame.planet.placement import Placement
 from tests.simgame.yard import COAL, IRON_INGOT, POLE, SMELTER, WIND, Yard, held
 
-THERMAL, ACCUMULATOR = 2204, 2206
+THERMAL, ACCUMULATOR, SUBSTATION = 2204, 2206, 2212
 
 
 def at(yard, item_id, metres):
@@ -125,5 +130,88 @@ def test_a_solar_panel_follows_the_sun(day_fraction, capacity):
 
 def test_a_substation_draws_power_itself():
     yard = Yard()
-    yard.put(2212)
+    yard.put(SUBSTATION)
     assert yard.factory.power.networks[1].demand == 12_000
+
+
+@pytest.mark.parametrize(("capacity", "per_minute"), [(600, 2), (599, 0)])
+def test_exactly_a_tenth_of_the_demand_is_enough(capacity, per_minute):
+    yard = Yard()
+    [turbine] = yard.power(1)
+    smelting(yard)
+    turbine.part.set_capacity(capacity)
+    assert yard.per_minute(lambda: yard.made(1103)) == per_minute
+
+
+@pytest.mark.parametrize(("ratio", "progress"), [(0.1, 1000), (0.0999, 0)])
+def test_a_change_of_speed_meets_the_same_cut_off(ratio, progress):
+    clock = WorkClock(0)
+    clock.set_speed(10_000, ratio, first_tick=8)
+    assert [clock.reading(7), clock.reading(8)] == [0, progress]
+
+
+@pytest.mark.parametrize(("turbines", "ratio"), [(0, 0), (1, 1)])
+def test_with_no_demand_the_ratio_says_whether_anything_could_be_supplied(turbines, ratio):
+    yard = Yard(turbines=turbines)
+    yard.put(POLE)
+    assert yard.factory.power.networks[1].balance().ratio == ratio
+
+
+def test_a_network_counts_its_consumers_and_not_its_nodes():
+    yard = Yard(turbines=3)
+    yard.sorter(yard.depot(), yard.machine(SMELTER, 1))
+    yard.put(SUBSTATION)
+    assert yard.factory.power.networks[1].consumer_count == 2
+
+
+def test_an_empty_accumulator_begins_to_charge_as_soon_as_the_demand_falls():
+    yard = Yard(turbines=1)
+    accumulator, network = yard.put(ACCUMULATOR).part, yard.factory.power.networks[1]
+    network.add_demand(5000)
+    yard.run(10)
+    network.add_demand(-3000)
+    yard.run(10)
+    assert accumulator.energy == 10 * 3000
+
+
+def test_a_network_sleeps_through_any_demand_that_it_can_meet():
+    yard = Yard(turbines=1)
+    yard.run(1)
+    network = yard.factory.power.networks[1]
+    network.add_demand(5000)
+    assert network.due == NEVER
+    network.add_demand(1)
+    assert network.due == 2
+
+
+def test_each_kind_of_node_covers_by_its_own_radius():
+    yard = Yard()
+    at(yard, POLE, 0), at(yard, SUBSTATION, 100)
+    assert [network_id(yard, at(yard, SMELTER, metres)) for metres in (11, 100 - 26.4, 100 + 26.6)] == [0, 2, 0]
+
+
+def test_nodes_that_cover_the_same_ground_always_link_so_a_consumer_never_has_a_choice():
+    for one, other in combinations_with_replacement(BUILDINGS.values(), 2):
+        assert one.cover_radius + other.cover_radius <= max(one.connect_distance, other.connect_distance)
+
+
+def test_networks_that_are_built_together_are_numbered_in_the_order_of_their_first_nodes():
+    yard = Yard()
+    with yard.factory.editing():
+        poles = [at(yard, POLE, metres) for metres in (0, 100, 110, 120, 10)]
+    assert [network_id(yard, pole) for pole in poles] == [1, 2, 2, 2, 1]
+
+
+def test_a_network_goes_with_its_last_node_and_its_id_is_free_again():
+    yard = Yard()
+    first, _ = at(yard, POLE, 0), at(yard, POLE, 100)
+    yard.factory.remove(first.id)
+    assert list(yard.factory.power.networks) == [2]
+    assert network_id(yard, at(yard, POLE, 200)) == 1
+
+
+def test_a_consumer_that_goes_in_the_edit_in_which_it_came_leaves_no_trace():
+    yard = Yard(turbines=1)
+    with yard.factory.editing():
+        yard.factory.remove(yard.put(SMELTER).id)
+    assert yard.factory.power.membership == {1: 1}

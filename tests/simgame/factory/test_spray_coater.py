@@ -29,3 +29,16 @@ def test_sprayed_proliferator_goes_further():
 
 def test_without_power_cargo_passes_unsprayed():
     assert sprayed([IRON_ORE] * 3, 1141, turbines=0) == [0, 0, 0]
+
+
+@pytest.mark.parametrize("grade", [2001, 2003])
+def test_it_misses_no_cargo_of_a_thin_flow_however_late_it_was_built(grade):
+    yard = Yard(turbines=1)
+    yard.run(1000)
+    belts = yard.belts([grade] * 3)
+    yard.coater(belts, [1141])
+    after = yard.belts([grade] * 4)
+    yard.factory.connect(belts[-1].id, 0, after[0].id, 1)
+    yard.sorter(yard.depot({IRON_ORE: 5}), belts[0], span=3)
+    yard.run(1000)
+    assert after[0].part.lane.cargo == [(IRON_ORE, 1, 1)] * 5
