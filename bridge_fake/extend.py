@@ -57,10 +57,10 @@ def install(handlers: Handlers, module: ModuleType) -> bool:
 
 
 def _amended(handler: Handler, method: Method[Any, Any], amend: Callable[[Call, Reply], None]) -> Handler:
-    def answer(call: Call, request: WireModel) -> Any:
-        reply = _DECODER.decode(encode(handler.answer(call, request)))
+    def amended(call: Call, result: object) -> Reply:
+        reply: Reply = handler.amend(call, result) if handler.amend else _DECODER.decode(encode(result))
         amend(call, reply)
         return reply
 
     reads_more = issubclass(method.request, handler.method.request)
-    return replace(handler, method=method if reads_more else handler.method, answer=answer)
+    return replace(handler, method=method if reads_more else handler.method, amend=amended)

@@ -101,6 +101,8 @@ class Connection:
     def _answer(self, request_id: str, handler: Handler, call: Call) -> bytes:
         try:
             result = self._plugin.host.seams.dispatch.cross(call, partial(handler.answer, call, call.request))
+            if handler.amend:
+                result = handler.amend(call, result)
         except Refused as refusal:
             return _refuse(request_id, refusal)
         except Exception:

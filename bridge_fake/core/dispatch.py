@@ -42,6 +42,8 @@ class Handler:
     answer: Callable[[Call, Any], WireModel]
     echoes_session: bool = True
     on_main_thread: bool = True
+    amend: Callable[[Call, Any], Any] | None = None
+    """A user's edit of the result. It comes after the dispatch seam, whose hooks expect the typed result."""
 
 
 def declare(owner: object, *handlers: Handler) -> None:

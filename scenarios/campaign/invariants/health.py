@@ -1,7 +1,8 @@
 """The bridge stays well: nothing raises, its replies are well formed, and it outlives its faults."""
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from traceback import extract_tb
 from typing import TypeVar
@@ -28,10 +29,17 @@ class NothingRaises(Invariant):
     def begin(self) -> None:
         self.seams.dispatch.hooks.append(self._around)
         self.seams.action_start.hooks.append(self._around)
+        handlers = self.supervisor.host.handlers
+        for name, handler in handlers.items():
+            if handler.amend:
+                handlers[name] = replace(handler, amend=partial(self._amending, handler.amend))
 
     def met(self, error: Exception) -> None:
         place = extract_tb(error.__traceback__)[-1]
         self.require(False, f"no exception in {Path(place.filename).stem}.{place.name}", repr(error))
+
+    def _amending(self, amend: Callable[..., _Result], *arguments: object) -> _Result:
+        return self._around(None, partial(amend, *arguments))
 
     def _around(self, _: object, proceed: Callable[[], _Result]) -> _Result:
         try:

@@ -88,6 +88,18 @@ def test_amendments_stack_and_can_read_a_new_member_of_the_request():
     assert (result["note"], result["networkCount"]) == ("hello", 1)
 
 
+@amends(methods.COMMIT_SAVE, methods.GET_ACTION_RESULT)
+def sign(call, reply):
+    reply["signed"] = True
+
+
+def test_an_amended_commit_is_carried_out_and_enters_the_ledger():
+    with Game("iron-line", modules=[__name__]) as game:
+        done = game.player.save()
+        assert game.client.call_raw("get_action_result", {"actionId": done.action_id})["signed"]
+        assert game.fake.supervisor.ledger.report().accepted == {"commit_save": 1}
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [("\n1 / 0", "mine.py:2: cannot be loaded: ZeroDivisionError"), ("x = 1", "declares nothing"), (None, "No such")],
