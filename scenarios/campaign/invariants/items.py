@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from scenarios.campaign.invariants.books import Books, Interval
 from scenarios.files.names import items
-from simgame.catalog import POINTS_PER_ITEM, RECIPES, TECHS
+from simgame.catalog import POINTS_PER_ITEM, RECIPES, TECHS, Recipe
 from simgame.factory.belt import Belt
 from simgame.factory.factory import Factory
 from simgame.factory.lab import Lab
@@ -42,6 +42,9 @@ class _Census:
     ore_cost: float
     labs_research: bool = False
     produced: Counter[int] = field(default_factory=Counter)
+    under_way: Counter[int] = field(default_factory=Counter)
+    """The ingredients of running cycles. The statistics count them as consumed, even if they are then handed back."""
+    recipes: dict[Machine, Recipe] = field(default_factory=dict)
     ore: dict[int, Counter[int]] = field(default_factory=dict)
     cleared: dict[int, set[int]] = field(default_factory=dict)
     """The last two go by planet."""
@@ -69,6 +72,7 @@ class ItemsConserved(Books[_Census]):
             census.held.update(_yet_to_change(task))
         for factory in world.factories.values():
             _count_factory(census, factory)
+        census.held.subtract(census.under_way)  # They are among the machines' contents too.
         return census
 
     def balance(self, was: _Census, now: _Census, interval: Interval, world: World) -> None:
@@ -77,6 +81,10 @@ class ItemsConserved(Books[_Census]):
         unexplained.subtract(interval.gifts)
         if interval.ticks:
             unexplained.update(was.chamber - now.chamber)
+            for lost in was.recipes.keys() - now.recipes.keys():
+                may_gain.update(dict(was.recipes[lost].inputs))
+        else:
+            unexplained.subtract(was.under_way - now.under_way)
         for task in world.mecha.replicator.tasks:
             if task.number > was.tasks_ever:
                 unexplained.subtract(_yet_to_change(task))
@@ -121,8 +129,10 @@ def _count_factory(census: _Census, factory: Factory) -> None:
             held[item_id] += count
         if isinstance(part, Lab) and part.researching:
             census.labs_research = True
-        elif isinstance(part, Machine) and part.recipe and (part.running or part.time):
-            held.subtract(dict(part.recipe.inputs))  # They are among its contents, and count as consumed too.
+        elif isinstance(part, Machine) and part.recipe:
+            census.recipes[part] = part.recipe
+            if part.running or part.time:
+                census.under_way.update(dict(part.recipe.inputs))
     for lane in factory.belts.lanes():
         for item_id, count, _ in lane.cargo:
             held[item_id] += count
