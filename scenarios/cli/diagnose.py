@@ -37,7 +37,7 @@ def diagnose(
     ] = None,
     rate: Annotated[
         float | None,
-        typer.Option(metavar="N", help="Wanted, a minute. Default: what the factory is built for."),
+        typer.Option(metavar="N", help="Wanted, a minute. Default: what its takers can use, or the line is built for."),
     ] = None,
     at: Annotated[
         list[str] | None, typer.Option(metavar="OBJECT", help="Count only this maker, by id or name. Repeatable.")

@@ -9,7 +9,7 @@ from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
 from scenarios.diagnosis.causes import HORIZON_MINUTES, Kind
 from scenarios.diagnosis.tracer import stores
 from scenarios.diagnosis.tracer.graph import FlowGraph
-from scenarios.diagnosis.tracer.makers import Maker
+from scenarios.diagnosis.tracer.makers import Maker, is_busy
 from scenarios.diagnosis.tracer.model import Model, Spot
 from scenarios.diagnosis.tracer.power import Network, why_short
 from scenarios.diagnosis.tracer.solving import NOTHING, Fault
@@ -75,7 +75,7 @@ def _trail(model: Model, targets: list[Maker], suspect: Suspect) -> list[Spot]:
     spots = [spot for spot in model.routes if abs(spot[0]) == node]
     is_stray = suspect.kind in _JAMS
     spots = [spot for spot in spots if (spot[1] == suspect.item_id) != is_stray] or spots
-    idle = [maker for maker in targets if not model.graph.entity(maker.node).is_working]
+    idle = [maker for maker in targets if not is_busy(model.graph.entity(maker.node))]
     ways = (model.routes.reverse(copy=False), model.routes, model.routes.to_undirected(as_view=True))
     for routes, makers in product(ways, filter(None, (idle, targets))):
         paths = nx.multi_source_dijkstra_path(routes, [(-maker.node, model.item_id) for maker in makers])

@@ -20,7 +20,7 @@ _SPRAY = {0: (1, 1), 1: (1.125, 1.25), 2: (1.2, 1.5), 3: (1.225, 1.75), 4: (1.25
 """By level: the factor on products, or else on speed."""
 _HYDROGEN, _DEUTERIUM, _PRODUCT_PORT = 1120, 1121, 0
 _FRACTIONS_PER_MINUTE = 18
-_USUAL_VEINS = 6
+_USUAL_VEINS, _MINER_BUFFER = 6, 50
 
 
 @dataclass(slots=True, eq=False)
@@ -58,6 +58,12 @@ def find_makers(graph: FlowGraph) -> list[Maker]:
         if product := _product(graph.survey, graph.entity(node)):
             makers.append(miner(graph, node, product))
     return [maker.enter(graph) for maker in makers]
+
+
+def is_busy(entity: Entity) -> bool:
+    """The Plugin says that a miner is working even when its output is full."""
+    mined = sum(each.count for each in entity.buffers if each.role == FactoryBufferRole.MINED_OUTPUT)
+    return entity.is_working and mined < _MINER_BUFFER
 
 
 def machine(graph: FlowGraph, node: int, recipe: t.RecipeCatalogEntry) -> Maker:

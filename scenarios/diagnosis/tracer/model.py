@@ -16,7 +16,7 @@ from scenarios.diagnosis.tracer import stores
 from scenarios.diagnosis.tracer.graph import FlowGraph, is_researching
 from scenarios.diagnosis.tracer.jams import find_jams
 from scenarios.diagnosis.tracer.makers import NORMAL_SPEED, Maker
-from scenarios.diagnosis.tracer.power import Network, burn_rate, find_networks
+from scenarios.diagnosis.tracer.power import Network, burn_rate, find_networks, needed_share
 from scenarios.diagnosis.tracer.programme import Programme, Terms
 from scenarios.diagnosis.tracer.stations import slot_of
 from scenarios.diagnosis.tracer.survey import STORES, TICKS_PER_MINUTE
@@ -45,8 +45,14 @@ class Model:
         self.routes: nx.DiGraph[Spot] = nx.DiGraph()
         """Each item's edges, and an edge from each ingredient to each product."""
         self.batches: dict[Maker, int] = {}
-        self.stored: list[int] = []
-        """The variables by which the item in question piles up."""
+        self.surplus: list[int] = []
+        """The variables by which the item in question piles up, or leaves for a use of unknown size."""
+        self.burnt: dict[int, float] = {}
+        """Those by which plants burn it, each with as much of that as the network needs."""
+        self.buffers: list[int] = []
+        """Those by which stock is drawn from stores that the factory fills."""
+        self.reserves: defaultdict[Spot, list[int]] = defaultdict(list)
+        """Those by which any other stock, or room, is used up within the horizon."""
         self.draws: defaultdict[int, Terms] = defaultdict(dict)
         """By network, above the idle demand."""
         self.balances: defaultdict[Spot, Terms] = defaultdict(dict)
@@ -94,17 +100,17 @@ class Model:
         for source, target in graph.net.out_edges(sorted(scope)):
             for item_id in sorted(graph.passing(source, target, graph.carried[source])):
                 suspect = graph.suspect_on(source, target, item_id)
-                flow = self.flows[source, target, item_id] = self.blaming(suspect) if suspect else self._free()
+                flow = self.flows[source, target, item_id] = self._variable(inf, suspect)
                 self.balances[source, item_id][flow], self.balances[target, item_id][flow] = -1, 1
                 self._inflows[target][flow] = item_id
                 self.routes.add_edge((source, item_id), (target, item_id))
 
-    def _free(self) -> int:
-        return self.programme.variable()
+    def _variable(self, most: float, suspect: Suspect | None) -> int:
+        return self.blaming(suspect, most) if suspect else self.programme.variable(most)
 
     def _add_maker(self, maker: Maker) -> None:
         graph, node = self.graph, maker.node
-        batches = self.batches[maker] = self._free()
+        batches = self.batches[maker] = self.programme.variable()
         for item_id, count in maker.takes.items():
             self.balances[node, item_id][batches] = -count
             self.routes.add_edges_from(((node, item_id), (-node, product)) for product in maker.gives)
@@ -183,20 +189,26 @@ class Model:
         graph = self.graph
         for item_id in sorted(graph.carried[node]):
             spot = node, item_id
-            for ends, sign in ((graph.sources, 1), (graph.sinks, -1)):
-                if spot in ends and (sign > 0 or item_id in self._disposable):
-                    self._end(spot, sign, inf, ends[spot])
+            if spot in graph.sources:
+                self._end(spot, 1, inf, graph.sources[spot])
+            if spot in graph.sinks and item_id in self._disposable:
+                self._outlet(spot, inf, graph.sinks[spot])
             if node > 0:
                 if graph.kind(node) in STORES or graph.entity(node).logistics_station:
                     self._draw_on_stock(spot)
                 self._dispose(spot)
 
     def _end(self, spot: Spot, sign: int, most: float, suspect: Suspect | None = None) -> int:
-        variable = self.blaming(suspect, most) if suspect else self.programme.variable(most)
+        variable = self._variable(most, suspect)
         self.balances[spot][variable] = sign
         if sign > 0 and spot[0] in self.graph.lane_of:
             self._inflows[spot[0]][variable] = spot[1]
         self.routes.add_node(spot)
+        return variable
+
+    def _outlet(self, spot: Spot, most: float, suspect: Suspect | None = None) -> int:
+        variable = self._end(spot, -1, most, suspect)
+        self.surplus += [variable] * (spot[1] == self.item_id)
         return variable
 
     def _draw_on_stock(self, spot: Spot) -> None:
@@ -207,9 +219,10 @@ class Model:
             self._end(spot, 1, inf if slot.remote_order or stores.is_refilled(graph, node, item_id) else count)
             self._end(spot, 1, inf, Suspect(Kind.IMPORT_STALLED, item_id, (node,), Reluctance.UNEXPLAINED, count))
         elif graph.is_fed(node, item_id):
-            self._end(spot, 1, count / BUFFER_MINUTES)
+            self.buffers.append(self._end(spot, 1, count / BUFFER_MINUTES))
         elif count:
-            self._end(spot, 1, inf if stores.is_refilled(graph, node, item_id) else count / HORIZON_MINUTES)
+            most = inf if stores.is_refilled(graph, node, item_id) else count / HORIZON_MINUTES
+            self.reserves[spot].append(self._end(spot, 1, most))
             kind = Kind.STATION_NO_ROUTE if slot.local_logic == Logic.DEMAND else Kind.SOURCE_EMPTY
             self._end(spot, 1, inf, Suspect(kind, item_id, (node,), Reluctance.MISSING, count))
 
@@ -219,19 +232,20 @@ class Model:
         kind, entity = graph.kind(node), graph.entity(node)
         reluctance, figure = Reluctance.FULL, 0.0
         if slot_of(graph, node, item_id).remote_logic == Logic.SUPPLY and stores.room(graph, node, item_id):
-            self._end(spot, -1, inf)
+            self._outlet(spot, inf)
         elif kind in STORES or entity.logistics_station:
             figure = stores.room(graph, node, item_id)
             is_last = not any(item_id in graph.carried[after] for after in graph.net.succ[node])
             is_fetched = is_last and item_id in self._disposable and stores.is_emptied(graph, node, item_id)
-            piling = self._end(spot, -1, inf if is_fetched else figure / HORIZON_MINUTES)
-            self.stored += [piling] * (item_id == self.item_id)
+            self.reserves[spot].append(self._outlet(spot, inf if is_fetched else figure / HORIZON_MINUTES))
         elif kind == Part.POWER_GENERATOR:
-            self._end(spot, -1, figure := burn_rate(graph, node, item_id, self.networks))
+            burnt = self._end(spot, -1, figure := burn_rate(graph, node, item_id, self.networks))
+            if item_id == self.item_id and (network := self._network(node)):
+                self.burnt[burnt] = figure * needed_share(graph, network, item_id)
         elif is_researching(entity):
             self._end(spot, -1, figure := self._research_rate(node, item_id))
         elif kind == Part.OTHER:
-            self._end(spot, -1, inf)
+            self._outlet(spot, inf)
         elif kind in (Part.ASSEMBLER, Part.LAB) or not graph.net.succ[node]:
             reluctance = Reluctance.UNEXPLAINED
         else:

@@ -64,6 +64,15 @@ def burn_rate(graph: FlowGraph, node: int, item_id: int, networks: dict[int, Net
     return TICKS_PER_MINUTE * profile.fuel_energy_use_per_tick * network.load / heat
 
 
+def needed_share(graph: FlowGraph, network: Network, fuel: int) -> float:
+    """Of what its plants burn of this fuel. The other generators could make up for the rest."""
+    plants = (each for each in network.members if each.component_kind == Part.POWER_GENERATOR)
+    buildings = (graph.survey.buildings[each.item_id] for each in plants if fuel in graph.carried[each.object_id])
+    rated = sum(each.fuel_power_profile.generation_energy_per_tick for each in buildings if each.fuel_power_profile)
+    given, spare = rated * network.load, max(0, network.capacity - network.required)
+    return max(0, min(rated - spare, given)) / given if given else 0
+
+
 def why_short(network: Network, needed: float, networks: dict[int, Network]) -> Suspect:
     """`needed` is what the chain takes at the wanted rate. The figure is the joules a tick that are lacking."""
     gap = max(needed, network.required) - network.capacity

@@ -45,9 +45,15 @@ class Solver:
             self._as_built |= {rival.appetite: (appetite, appetite), rival.taken: (0, appetite)}
 
     def demand(self) -> float:
-        """How much of the item its takers could use, not counting what would only pile up."""
-        values = self._most(self._gifts, dict.fromkeys(self.model.stored, _SHUT))
-        return sum(values[gift] for gift in self._gifts)
+        """How much of the item its takers could use, with all gaps closed. Needless burning counts if that is all."""
+        model = self.model
+        pencilled = [flow for flow in model.flows.values() if flow in model.blame]
+        bounds = dict.fromkeys(pencilled, (0.0, inf)) | dict.fromkeys(model.surplus, _SHUT)
+        for burning in ({each: (0.0, needed) for each, needed in model.burnt.items()}, {}):
+            values = self._most(self._gifts, bounds | burning)
+            if (demand := sum(values[gift] for gift in self._gifts)) > NOTHING:
+                return demand
+        return 0
 
     def sustained(self) -> float:
         """The rate that the factory keeps up as it stands. Rivals go short only where they must."""
@@ -88,6 +94,15 @@ class Solver:
             if without := self._mend(per_minute, allowed):
                 faults, values = others, without
         return [fault for fault in faults if self._matters(fault, values)], values
+
+    def use_up_stock(self, per_minute: float, faults: list[Fault], values: list[float]) -> list[float]:
+        """From now on the stock and room that hide these faults count as gone. Gives the flows that then mend them."""
+        model = self.model
+        used = {each: (values[each], inf) for fault in faults for each in fault if values[each] > NOTHING}
+        spots = {(model.blame[each].objects[0], model.blame[each].item_id) for each in used}
+        hiding = [*model.buffers, *(each for spot in spots for each in model.reserves[spot])]
+        self._as_built |= dict.fromkeys(hiding, _SHUT)
+        return self._mend(per_minute / NEARLY, used) or values
 
     def _matters(self, fault: Fault, values: list[float]) -> bool:
         """A rival that goes short on a belt of which the chain takes nothing is no fault of the chain."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from bridge_fake.client import Client
 from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
@@ -11,7 +12,7 @@ from scenarios.diagnosis.rates import WINDOW_TICKS
 from scenarios.diagnosis.tracer import ends
 from scenarios.diagnosis.tracer.evidence import Finding, describe, draining
 from scenarios.diagnosis.tracer.graph import FlowGraph
-from scenarios.diagnosis.tracer.makers import Maker, find_makers
+from scenarios.diagnosis.tracer.makers import Maker, find_makers, is_busy
 from scenarios.diagnosis.tracer.missing import Pencil
 from scenarios.diagnosis.tracer.model import Model, Spot
 from scenarios.diagnosis.tracer.solving import NEARLY, NOTHING, Solver
@@ -19,11 +20,19 @@ from scenarios.diagnosis.tracer.stations import connect_stations, slot_of
 from scenarios.diagnosis.tracer.survey import TICKS_PER_MINUTE, Survey
 from scenarios.diagnosis.tracer.suspects import Suspect
 
-_CLEARLY_LESS = 0.75
+_CLEARLY_LESS, _A_LITTLE_MORE = 0.75, 1.01
 
 
 class NotAMaker(LookupError):
     """The object with this id does not make the item."""
+
+
+class Basis(Enum):
+    """Where the wanted rate comes from."""
+
+    ASKED = auto()
+    TAKERS = auto()
+    LAYOUT = auto()
 
 
 @dataclass(slots=True)
@@ -47,6 +56,9 @@ class Diagnosis:
     unseen_supplies: list[Spot] = field(default_factory=list)
     left_out: list[int] = field(default_factory=list)
     """Makers that stand still while others work."""
+    basis: Basis = Basis.ASKED
+    bottleneck: Finding | None = None
+    """What holds a sound factory below its capacity, when no rate was asked for."""
     importers: list[int] = field(default_factory=list)
     """The stations that demand the item, if nothing here makes it."""
 
@@ -79,19 +91,24 @@ def trace(
         return _unmade(Diagnosis(graph, item_id, per_minute or 0, measured, capacity))
 
     solver = Solver(Model(graph, makers, targets, item_id), targets)
-    wanted = per_minute or _natural_rate(solver, capacity)
-    diagnosis = Diagnosis(graph, item_id, wanted, measured, capacity)
+    wanted, basis = (per_minute, Basis.ASKED) if per_minute else _natural_rate(solver, capacity)
+    diagnosis = Diagnosis(graph, item_id, wanted, measured, capacity, basis=basis)
     batch = max(maker.gives[item_id] for maker in targets) * TICKS_PER_MINUTE / WINDOW_TICKS
     diagnosis.looks_short = measured is not None and measured + batch * len(targets) < _CLEARLY_LESS * wanted
     faults, values = solver.faults(wanted)
     if not faults and diagnosis.looks_short:
         solver.serve_rivals(only_first=False)
         faults, values = solver.faults(wanted)
+    if faults:
+        values = solver.use_up_stock(wanted, faults, values)
+    elif basis is Basis.LAYOUT and _A_LITTLE_MORE * wanted < capacity:
+        limits, flows = solver.faults(_A_LITTLE_MORE * wanted)
+        diagnosis.bottleneck = next((describe(solver.model, targets, each, flows, 0) for each in limits), None)
     diagnosis.sustained = solver.sustained()
-    lacking = max(0.0, 1 - diagnosis.sustained / wanted) if wanted else 0
+    lacking = max(0.0, 1 - diagnosis.sustained / wanted)
     findings = [describe(solver.model, targets, fault, values, lacking) for fault in faults]
     diagnosis.findings = sorted(findings, key=lambda each: (each.minutes_left or 0, each.suspects[0].reluctance))
-    idle = [maker.node for maker in targets if not graph.entity(maker.node).is_working]
+    idle = [maker.node for maker in targets if not is_busy(graph.entity(maker.node))]
     diagnosis.left_out = idle if len(idle) < len(targets) else []
     diagnosis.draining = {} if faults else draining(graph, solver.chain)
     diagnosis.unseen_supplies = [
@@ -119,11 +136,12 @@ def _targets(graph: FlowGraph, makers: list[Maker], item_id: int, at: Collection
     return [able[node] for node in sorted({graph.node_of[object_id] for object_id in at} or able)]
 
 
-def _natural_rate(solver: Solver, capacity: float) -> float:
-    """The rate that the factory was built for, if something is broken. Otherwise all that is of use."""
-    useful = demand if (demand := solver.demand()) > NOTHING else capacity
-    mended = min(useful, solver.once_mended())
-    return mended if solver.sustained() < NEARLY * mended else useful
+def _natural_rate(solver: Solver, capacity: float) -> tuple[float, Basis]:
+    """What it would give with nothing broken, unless its takers want less, or it is sound and they want more."""
+    demand, mended = solver.demand(), solver.once_mended()
+    if demand and (NEARLY * demand <= mended or solver.sustained() >= NEARLY * mended):
+        return demand, Basis.TAKERS
+    return mended if mended > NOTHING else capacity, Basis.LAYOUT
 
 
 def _unmade(diagnosis: Diagnosis) -> Diagnosis:
