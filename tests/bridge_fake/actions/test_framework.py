@@ -278,3 +278,26 @@ def test_a_start_that_throws_is_accepted_and_quarantines_writes(bridge):
     assert (state.revision, state.writes_allowed, state.capabilities[-1]) == (2, False, "quarantine.reconcile")
     assert bridge.call("get_bridge_status").write_health == "healthy"
     assert bridge.commit(plan, idempotency_key=receipt.idempotency_key).idempotent_replay
+
+
+def test_a_sweep_drops_the_old_plans_and_keeps_the_young(bridge):
+    old = prepare_save(bridge)
+    bridge.skip(30)
+    young = prepare_save(bridge)
+    bridge.skip(30)
+    prepare_save(bridge)
+    with refused("PLAN_NOT_FOUND", retryable=True):
+        bridge.commit(old)
+    assert bridge.commit(young).accepted
+
+
+def test_a_running_action_is_examined_one_tick_after_any_commit_and_then_only_when_it_asks(bridge, monkeypatch):
+    examine, looks = Wait.examine, []
+    monkeypatch.setattr(Wait, "examine", lambda self: looks.append(self.world.tick) or examine(self))
+    bridge.advance(100)  # The mecha has fallen asleep by then.
+    wait(bridge, 200)
+    bridge.advance(50)
+    bridge.commit(prepare_save(bridge))
+    bridge.advance(500)
+    assert looks == [101, 150, 151, 200]
+    assert bridge.plugin.watchers == []

@@ -52,13 +52,16 @@ def test_a_push_back_closes_the_gaps_in_its_way_and_stops_at_the_one_that_is_wid
     assert [front - 1 for front in belts[0].part.lane.fronts] == [15, 37, 47, 57, 67, 77, 87, 97]
 
 
+@pytest.mark.parametrize("beyond", [0, 5])
 @pytest.mark.parametrize(("solid", "inserted"), [(287, True), (288, False)])
-def test_an_insertion_looks_for_room_within_2880_cells_whatever_lies_beyond(solid, inserted):
+def test_an_insertion_looks_for_room_within_2880_cells_whatever_lies_beyond(solid, inserted, beyond):
+    """After five ticks nine cells are free up to the spot at 3177, and the tenth lies behind the solid run."""
     yard = Yard(turbines=1)
     belts = yard.belts(160)
-    sorter = yard.loaded_sorter(belts[-2], Stage.INSERTING).part
-    yard.place(belts, [*range(9, 50, 10), *range(3176 - 10 * (solid - 1), 3177, 10)])
-    yard.run(1)
+    sorter = yard.loaded_sorter(belts[-2], Stage.SENDING, time=150_000).part
+    first = 3168 - 5
+    yard.place(belts, [first - 10 * number - (number >= solid) for number in reversed(range(solid + beyond))])
+    yard.run(6)
     assert (sorter.count == 0) is inserted
 
 
@@ -77,7 +80,7 @@ def test_a_wanted_cargo_shows_when_another_sorter_takes_the_one_that_hid_it():
     """The last two cargos of the queue both touch the window at cells 26 to 30."""
     yard = Yard(turbines=1)
     belts, target = yard.belts(2), yard.depot()
-    yard.load(belts, [IRON_ORE, COAL])
+    yard.load(belts, [IRON_ORE, COAL, COAL])
     yard.sorter(belts[1], target, filter_id=IRON_ORE, input_offset=-4)
     yard.sorter(belts[1], yard.depot(), filter_id=COAL, input_offset=-4)
     yard.run(2 + 20)

@@ -103,6 +103,7 @@ def test_a_sorter_whose_target_is_gone_keeps_its_load(yard):
     yard.factory.remove(target.id)
     yard.run(1000)
     assert (held(sorter), sorter.part.target_id) == ({IRON_ORE: 1}, 0)
+    assert (sorter.part.stage, sorter.part.time) == (Stage.SENDING, 10 * 10_000)
 
 
 def test_each_pick_starts_a_pile_sorter_s_four_ticks_again(yard):
@@ -200,3 +201,12 @@ def test_an_offset_moves_the_spots_at_which_it_drops_and_picks(yard, offset):
     dropped_at, window = 17 + offset, 3 * 20 + 10 - offset
     assert belts[0].part.lane.fronts == [dropped_at + 1]
     assert ticks_until(yard, lambda: held(picker)) == window - dropped_at
+
+
+def test_a_load_that_its_machine_cannot_use_naps_with_it_once_nothing_is_needed(yard):
+    smelter = yard.machine(SMELTER, 1)
+    sorter = yard.loaded_sorter(smelter, Stage.INSERTING).part
+    yard.run(5)
+    smelter.part.accept(5, (IRON_ORE, 50, 0))
+    yard.run(3)
+    assert (sorter.contents(), sorter.nap) == ([(COAL, 1, 0)], 10 - 3)

@@ -42,3 +42,17 @@ def test_it_misses_no_cargo_of_a_thin_flow_however_late_it_was_built(grade):
     yard.sorter(yard.depot({IRON_ORE: 5}), belts[0], span=3)
     yard.run(1000)
     assert after[0].part.lane.cargo == [(IRON_ORE, 1, 1)] * 5
+
+
+def test_one_that_starts_work_over_a_cargo_also_sprays_what_comes_later():
+    yard = Yard(turbines=1)
+    belts = yard.belts(1)
+    coater = yard.coater(belts, [1141])
+    after = yard.belts(2)
+    with yard.factory.editing():
+        yard.factory.connect(belts[-1].id, 0, after[0].id, 1)
+        yard.place(belts, [32])
+        coater.part.proliferator_id, coater.part.sprays = 1141, 600
+        yard.sorter(yard.depot({IRON_ORE: 1}), belts[0])
+    yard.run(200)
+    assert after[0].part.lane.cargo == [(IRON_ORE, 1, 1)] * 2
