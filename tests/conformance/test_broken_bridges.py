@@ -38,9 +38,18 @@ def stale_player(payload):
     return payload.get("expectedPlayerStateHash") == STALE
 
 
+def despite_drift(attempt):
+    """The game runs in real time, so a drone can leave or land between a read of the player and its use."""
+    return next(filter(None, (attempt() for _ in range(10))))
+
+
 def ignores_the_player_hash(request, send):
-    request["payload"]["expectedPlayerStateHash"] = ask(send, request, "get_player_state")["stateHash"]
-    return send(request)
+    def attempt():
+        request["payload"]["expectedPlayerStateHash"] = ask(send, request, "get_player_state")["stateHash"]
+        reply = send(request)
+        return reply if reply["success"] else None
+
+    return despite_drift(attempt)
 
 
 def accepts_any_protocol(request, send):
@@ -80,11 +89,14 @@ def saves_again_on_replay(request, send):
 
 
 def builds_twice(request, send):
+    def build_another():
+        player = ask(send, request, "get_player_state")["stateHash"]
+        plan = ask(send, request, "prepare_build", buildingItemId=2302, expectedPlayerStateHash=player)
+        return plan and commit(send, request, "build", plan)
+
     reply = send(request)
     if reply["success"] and not reply["result"]["idempotentReplay"]:
-        player = ask(send, request, "get_player_state")["stateHash"]
-        if plan := ask(send, request, "prepare_build", buildingItemId=2302, expectedPlayerStateHash=player):
-            commit(send, request, "build", plan)
+        despite_drift(build_another)
     return reply
 
 
