@@ -68,8 +68,7 @@ class Upgrade(Action[PrepareUpgradeRequest]):
     def start(self) -> None:
         object_id, item_id, mecha = self.request.object_id, self.request.target_item_id, self.world.mecha
         before = read_entity(self.session, object_id)
-        mecha.interrupt()
-        mecha.package.remove(item_id, 1)
+        mecha.spend(item_id)
         mecha.receive(before.item_id, 1)
         upgrade(self.world.factory, self.world.factory.entities[object_id], item_id)
         after = read_entity(self.session, object_id)

@@ -61,7 +61,7 @@ class Keys(Generic[_Result]):
         return entry[1]
 
     def require_room(self, scope: str = "") -> None:
-        if self._scopes[scope].sweep() >= self._capacity:
+        if scope in self._scopes and self._scopes[scope].sweep() >= self._capacity:
             message = f"{self._capacity} idempotency keys are already kept."
             raise Refused(ErrorCode.IDEMPOTENCY_CAPACITY_EXCEEDED, False, message, "Wait for old keys to expire.")
 

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from simgame.clock import NEVER, Clock, Phase, Steps, Story
-from simgame.inventory import Cargo, Grid, Inventory, share
+from simgame.inventory import Cargo, Grid, Inventory, share, split
 from simgame.mecha.charging import Charging
 from simgame.mecha.chore import Chore
 from simgame.mecha.core import Core, Flow
@@ -190,6 +190,13 @@ class Mecha:
                     self.overflow[index] = item_id, count + held[1], inc + held[2]
                     return
             self.overflow.append((item_id, count, inc))
+
+    def spend(self, item_id: int) -> None:
+        """Give up one item of those `carried`: from the package if it is there, else from the hand."""
+        self.interrupt()
+        if not self.package.remove(item_id, 1)[1]:
+            _, rest = split(self.overflow[0], 1)
+            self.overflow[:1] = [rest] if rest else []
 
     def settle(self) -> None:
         """Bring energy and progress up to the mecha's last turn."""

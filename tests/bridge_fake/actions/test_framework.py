@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bridge_fake.actions.action import Action
-from bridge_fake.actions.framework import action
+from bridge_fake.actions.framework import NormalActions, action
 from bridge_fake.core.refusal import invalid
 from bridge_fake.protocol import methods
 from bridge_fake.protocol.types import PreparedNormalAction
@@ -301,3 +301,12 @@ def test_a_running_action_is_examined_one_tick_after_any_commit_and_then_only_wh
     bridge.advance(500)
     assert looks == [101, 150, 151, 200]
     assert bridge.plugin.watchers == []
+
+
+def test_refused_commits_under_made_up_sessions_leave_nothing_behind(bridge):
+    for session_id in ("one", "two"):
+        with refused("PLAN_NOT_FOUND", retryable=True):
+            bridge.call(
+                "commit_quarantine_reconciliation", session_id=session_id, plan_token="none", idempotency_key=new_key()
+            )
+    assert not bridge.plugin.part(NormalActions).keys._scopes
