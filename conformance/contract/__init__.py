@@ -53,5 +53,5 @@ def _from_csharp(path: Path) -> Contract:
     try:
         from conformance.contract.csharp import read_csharp
     except ModuleNotFoundError:
-        raise BadContract("reading C# needs tree-sitter: pip install 'spheresim[csharp]'") from None
+        raise BadContract("reading C# needs tree-sitter: pip install '.[csharp]'") from None
     return read_csharp(path)

@@ -56,7 +56,7 @@ def mcp(
     if allow_writes and read_only:
         raise BadInput("give --allow-writes or --read-only, not both")
     if not find_spec("mcp"):
-        raise BadInput("`spheresim mcp` needs the MCP SDK: pip install 'spheresim[mcp]'")
+        raise BadInput("`spheresim mcp` needs the MCP SDK: pip install '.[mcp]'")
 
     from bridge_fake.client import BridgeUnavailable, Client, find_descriptor
     from bridge_fake.mcp.gateway import TIMEOUT_SECONDS, Gateway

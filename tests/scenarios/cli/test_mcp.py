@@ -138,4 +138,4 @@ def test_bad_input(spheresim, arguments, message):
 
 def test_without_the_sdk_it_names_the_extra(spheresim, monkeypatch):
     monkeypatch.setattr(command, "find_spec", lambda _: None)
-    assert spheresim("mcp") == (2, "", "`spheresim mcp` needs the MCP SDK: pip install 'spheresim[mcp]'\n")
+    assert spheresim("mcp") == (2, "", "`spheresim mcp` needs the MCP SDK: pip install '.[mcp]'\n")
