@@ -1,4 +1,4 @@
-"""Follows the manual word for word, each page in an empty folder, with the spheresim that is installed beside pytest."""
+"""Follows the manual word for word, each page in an empty folder, with the spheresim that is beside pytest."""
 
 import os
 import re
