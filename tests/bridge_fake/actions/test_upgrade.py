@@ -172,7 +172,8 @@ def test_the_commit_is_stale_after_any_other_write_or_a_new_link(stocked):
 def test_a_building_in_the_hand_is_used_up_like_one_in_the_package(stocked):
     machine, mecha = stocked.machine(ASSEMBLER, GEARS), stocked.world.mecha
     mecha.package.remove(MK_II, 1)
-    mecha.package.add(IRON_ORE, 10_000)
+    mecha.package.add(IRON_ORE, mecha.package.room_for(IRON_ORE))
     mecha.receive(MK_II, 2)
     mecha.package.remove(IRON_ORE, 100)
+    assert mecha.hand == (MK_II, 2, 0)
     assert deltas(stocked.complete(offer(stocked, machine, MK_II))) == {MK_II: -1, ASSEMBLER: 1}
