@@ -9,15 +9,27 @@ from math import atan2, ceil, cos, dist, hypot, radians, sin
 from typing import Any
 
 from conformance.expect import Json, holds
+from conformance.kit.ids import (
+    ASSEMBLER,
+    BELT,
+    CIRCUIT_BOARD,
+    COAL,
+    COIL,
+    DEPOT,
+    FUEL_ROD,
+    GEAR,
+    IRON_ORE,
+    SMELTER,
+    SORTER,
+    TURBINE,
+)
 from conformance.probe import Probe, shared
 
 SEED = 7
-IRON_ORE, COAL, IRON_INGOT, GEAR, COIL, CIRCUIT_BOARD = 1001, 1006, 1101, 1201, 1202, 1301
-BELT, SORTER, DEPOT, TURBINE, SMELTER, ASSEMBLER = 2001, 2011, 2101, 2203, 2302, 2303
 TECHNOLOGIES = (1001, 1401, 1601, 1201)
 """Electromagnetism, metallurgy, logistics and assembling. Their rewards are the first buildings."""
 
-_CAPSULE_PROTO, _FUEL_ROD = 9999, 1801
+_CAPSULE_PROTO = 9999
 _COAL_STACK = 100
 _ORE_WHILE_WAITING, _MOST_ROUNDS = 20, 30
 _GROUND_RADIUS, _CELL_DEGREES = 200.2, 0.36
@@ -81,7 +93,7 @@ def harvest(probe: Probe, node: Json, count: int = 1) -> Json:
 @shared
 def capsule(probe: Probe) -> Json:
     """Takes the landing capsule apart. Gives the action's result."""
-    found = [node for node in nodes(probe, product_item_id=_FUEL_ROD) if node["protoId"] == _CAPSULE_PROTO]
+    found = [node for node in nodes(probe, product_item_id=FUEL_ROD) if node["protoId"] == _CAPSULE_PROTO]
     holds("the landing capsule", found, "one in a new game", None)
     return harvest(probe, found[0])
 
@@ -92,13 +104,18 @@ def _veins(probe: Probe) -> list[Json]:
     return nodes(probe, kind="vein")
 
 
+def veins(probe: Probe, item: int) -> list[Json]:
+    """The veins of an ore as they first were, nearest first."""
+    here = probe.player()["position"].values()
+    found = [vein for vein in _veins(probe) if vein["yields"][0]["itemId"] == item]
+    return sorted(found, key=lambda vein: dist(here, vein["position"].values()))
+
+
 def nearest_vein(probe: Probe, item: int) -> Json:
     """As it is now."""
-    here = probe.player()["position"].values()
-    veins = [vein for vein in _veins(probe) if vein["yields"][0]["itemId"] == item]
-    holds(f"veins of item {item}", veins, "at least one", None)
-    nearest = min(veins, key=lambda vein: dist(here, vein["position"].values()))
-    return probe.call("inspect_resource_node", kind="vein", node_id=nearest["nodeId"])
+    found = veins(probe, item)
+    holds(f"veins of item {item}", found, "at least one", None)
+    return probe.call("inspect_resource_node", kind="vein", node_id=found[0]["nodeId"])
 
 
 def gather(probe: Probe, item: int, count: int) -> Json:

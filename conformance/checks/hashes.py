@@ -9,6 +9,7 @@ from bridge_fake.protocol.text import general, to_float32
 from conformance import play
 from conformance.check import Need, check
 from conformance.expect import Json, differs, equal, members
+from conformance.kit.ids import IRON_ORE
 from conformance.probe import Probe
 from conformance.sampling import ENTITIES, VARIED, VEINS
 
@@ -218,7 +219,7 @@ def _(probe: Probe) -> None:
 
 @check("hashes.player.crafting", "The player's hash covers the replicator's queue.", Need.WRITES)
 def _(probe: Probe) -> None:
-    play.obtain(probe, {play.IRON_ORE: 3})
+    play.obtain(probe, {IRON_ORE: 3})
     action_id = probe.begin("prepare_handcraft", recipe_id=1, count=3)
     _player(probe)
     probe.success(action_id)

@@ -4,6 +4,7 @@ from bridge_fake.protocol.limits import PROTOCOL_VERSION
 from conformance import play
 from conformance.check import Need, check
 from conformance.expect import Json, equal, holds, matches, members
+from conformance.kit.ids import DEPOT, IRON, IRON_ORE
 from conformance.probe import Probe
 from conformance.sampling import ENTITIES, VARIED, VEINS
 from conformance.tap import REQUEST_ID
@@ -192,7 +193,7 @@ def _(probe: Probe) -> None:
     recipe = play.recipe_catalog(probe)["recipes"][0]
     members(recipe, recipe_id=1, recipe_type="Smelt", handcraft=True, unlocked=True, time_spend=60)
     parts = [(part["itemId"], part["count"]) for part in recipe["inputs"] + recipe["outputs"]]
-    equal("its parts", parts, [(play.IRON_ORE, 1), (play.IRON_INGOT, 1)])
+    equal("its parts", parts, [(IRON_ORE, 1), (IRON, 1)])
 
 
 @check("reads.build-catalog", "The build catalog is of this planet, and offers only buildable items.", Need.WORLD)
@@ -224,9 +225,9 @@ def _filters(probe: Probe, method: str, rows: str, asked: Json, member: str, exp
 for listing, asked, member, expected in (
     (VEINS, {"kind": " Vein "}, "kind", "vein"),
     (VEINS, {"resourceType": "copper"}, "resourceType", "Copper"),
-    (VEINS, {"productItemId": play.IRON_ORE, "kind": "vein"}, "resourceType", "Iron"),
+    (VEINS, {"productItemId": IRON_ORE, "kind": "vein"}, "resourceType", "Iron"),
     (ENTITIES, {"componentKind": " BELT "}, "componentKind", "belt"),
-    (ENTITIES, {"itemId": play.DEPOT}, "itemId", play.DEPOT),
+    (ENTITIES, {"itemId": DEPOT}, "itemId", DEPOT),
 ):
     name = next(iter(asked))
     rule = f"{listing.method} keeps to its filter {name}. Words are trimmed, and case-blind."

@@ -2,9 +2,8 @@
 
 from math import dist, hypot
 
-from conformance import play
 from conformance.expect import Json
-from conformance.probe import Probe, shared
+from conformance.probe import Probe
 
 NOWHERE = {"x": "NaN", "y": 0, "z": 0}
 
@@ -28,16 +27,3 @@ def offset(origin: Json, east: float = 0, north: float = 0, up: float = 0) -> Js
 
 def nearby(probe: Probe, east: float = 0, north: float = 0, up: float = 0) -> Json:
     return offset(probe.player()["position"], east, north, up)
-
-
-@shared
-def _all_veins(probe: Probe) -> list[Json]:
-    """Listed once, since each listing holds one of the Plugin's few snapshots for a minute."""
-    return play.nodes(probe, kind="vein")
-
-
-def veins(probe: Probe, item_id: int) -> list[Json]:
-    """The veins of an ore as they first were, nearest first."""
-    here = probe.player()["position"]
-    found = [each for each in _all_veins(probe) if each["yields"][0]["itemId"] == item_id]
-    return sorted(found, key=lambda each: metres(each["position"], here))

@@ -116,7 +116,7 @@ def belt(probe: Probe) -> list[int]:
 
 
 def _miner_request(probe: Probe) -> Json:
-    return order(probe, MINER) | {"resource_node_id": ground.veins(probe, IRON_ORE)[0]["nodeId"]}
+    return order(probe, MINER) | {"resource_node_id": play.veins(probe, IRON_ORE)[0]["nodeId"]}
 
 
 def _clear_the_way_to_the_iron(probe: Probe, built: Played) -> None:

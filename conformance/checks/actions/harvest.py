@@ -1,6 +1,6 @@
+from conformance import play
 from conformance.check import check
 from conformance.expect import Json, equal, members
-from conformance.kit import ground
 from conformance.kit.acts import Act, Played
 from conformance.kit.ids import ABSENT, IRON_ORE, OIL
 from conformance.kit.requests import STALE, budget_is, close_to, deltas_are, do, prepare, refuse, refuse_commit
@@ -11,15 +11,15 @@ LAST_ORE = "world: {veins: [{item: iron-ore, at: [4, 0], count: 1, amount: 2}]}"
 
 
 def _three_ore(probe: Probe) -> Json:
-    return {"resource_kind": "vein", "node_id": ground.veins(probe, IRON_ORE)[0]["nodeId"], "requested_yield_count": 3}
+    return {"resource_kind": "vein", "node_id": play.veins(probe, IRON_ORE)[0]["nodeId"], "requested_yield_count": 3}
 
 
 def _far_vein(probe: Probe) -> int:
-    return int(ground.veins(probe, IRON_ORE)[-1]["nodeId"])
+    return int(play.veins(probe, IRON_ORE)[-1]["nodeId"])
 
 
 def _far_oil(probe: Probe) -> int:
-    return int(ground.veins(probe, OIL)[-1]["nodeId"])
+    return int(play.veins(probe, OIL)[-1]["nodeId"])
 
 
 MINING = Act("harvest", "harvest", _three_ore)

@@ -1,5 +1,6 @@
 """Single buildings and miners."""
 
+from conformance import play
 from conformance.check import Need, check
 from conformance.expect import Json, equal, holds, members
 from conformance.kit import ground, lot
@@ -143,7 +144,7 @@ answers(
     case("no vein hash", BAD_FOR_NOW, expected_resource_state_hash=None),
     case("an absent vein", "INVALID_ENTITY/T", resource_node_id=ABSENT),
     case("a stale vein", CHANGED, expected_resource_state_hash=STALE),
-    case("oil", "INVALID_RESOURCE_TARGET/T", resource_node_id=lambda probe: ground.veins(probe, OIL)[0]["nodeId"]),
+    case("oil", "INVALID_RESOURCE_TARGET/T", resource_node_id=lambda probe: play.veins(probe, OIL)[0]["nodeId"]),
     case("a position that misses the vein", BAD_SITE, preferred_position=lambda probe: lot.spot(probe, 10, -3)),
 )
 answers(
