@@ -2,6 +2,7 @@
 
 A mechanism is a dataclass. Its constructor's fields are the state, and hold plain data only. Its other fields,
 declared with `wiring()`, point at neighbours or cache what follows from the state, and are set again after a load.
+A class lists in `retired_fields` what older saves hold and it no longer keeps.
 """
 
 import gc
@@ -44,6 +45,8 @@ def to_record(state: object) -> Record:
 
 def from_record(cls: type[_State], record: Record) -> _State:
     """The object that a record was made from, not yet wired. Raises `msgspec.ValidationError` on a wrong record."""
+    if retired := getattr(cls, "retired_fields", ()):
+        record = {name: value for name, value in record.items() if name not in retired}
     return cls(*msgspec.structs.astuple(msgspec.convert(record, _record_type(cast(type, cls)), str_keys=True)))
 
 

@@ -101,6 +101,10 @@ class Action(ABC, Generic[Request]):
         """How many more the player has than at the commit, from whatever cause."""
         return self._items()[item_id] - self._items_before[item_id]
 
+    def name_targets(self, object_ids: list[int]) -> None:
+        self.report.target_object_ids = object_ids
+        self.report.target_object_id = object_ids[0] if len(object_ids) == 1 else None
+
     def succeed(self, message: str, *, raises_revision: bool = True) -> None:
         self.session.revision += raises_revision
         self._measure_and_end(NormalActionState.COMPLETED, message)
@@ -117,8 +121,7 @@ class Action(ABC, Generic[Request]):
     def reconcile(self, object_ids: list[int]) -> None:
         """Turn an unknown outcome into success."""
         report = self.report
-        report.target_object_ids = object_ids
-        report.target_object_id = object_ids[0] if len(object_ids) == 1 else None
+        self.name_targets(object_ids)
         report.reconciled_from_outcome_unknown, report.reconciled_at_game_tick = True, self.world.tick
         report.after_state_hash = self.after_state_hash()
         self._end(NormalActionState.COMPLETED, "The outcome was unknown, and has been proved since.")

@@ -10,8 +10,12 @@ from simgame.planet.space import distance
 STILL_METRES_PER_SECOND = 0.1
 
 
+def is_standing(player: PlayerStateSnapshot) -> bool:
+    return player.movement_state == MovementState.WALK and player.speed <= STILL_METRES_PER_SECOND
+
+
 def require_standing(player: PlayerStateSnapshot, *, retryable: bool) -> None:
-    if player.movement_state != MovementState.WALK or player.speed > STILL_METRES_PER_SECOND:
+    if not is_standing(player):
         raise Refused(ErrorCode.PLAYER_BUSY, retryable, "The player is not standing still on land.", "Stop first.")
 
 

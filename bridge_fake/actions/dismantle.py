@@ -5,7 +5,6 @@ from collections import Counter
 from bridge_fake.actions.action import Action
 from bridge_fake.actions.at_hand import empty_grids, require_reach, require_standing
 from bridge_fake.actions.build.sorters import BASIC_SORTERS
-from bridge_fake.actions.configure.storage_capacity import SMALL_DEPOT
 from bridge_fake.actions.framework import action
 from bridge_fake.core.refusal import Refused, invalid, stale
 from bridge_fake.protocol import methods
@@ -15,15 +14,16 @@ from bridge_fake.protocol.types import FactoryEntitySnapshot, PrepareDismantleRe
 from bridge_fake.protocol.vocabulary import ItemBudgetDirection, NormalActionKind, StorageMode
 from bridge_fake.reads.entities import read_entity
 from bridge_fake.reads.player import player_hash, read_player, require_player
-from simgame.catalog import BUILDINGS, ITEMS, Kind
+from simgame.catalog import BUILDINGS, ITEMS
 from simgame.factory.belt import Belt
 from simgame.factory.factory import Factory
 from simgame.factory.spray_coater import SprayCoater, host_belts
+from simgame.factory.storage import SMALL_DEPOT
+from simgame.planet.buildings import MINER_KINDS
 from simgame.planet.spans import BASIC_BELT
 
 MAX_CHAIN_BELTS = 16
 _REACH_SLACK_METRES = 0.1
-_MINERS = (Kind.VEIN_MINER, Kind.VEIN_COLLECTOR, Kind.OIL_EXTRACTOR)
 
 
 @action(methods.PREPARE_DISMANTLE, methods.COMMIT_DISMANTLE)
@@ -82,7 +82,7 @@ def _is_supported(target: FactoryEntitySnapshot) -> bool:
     if (depot := target.storage_configuration) and target.item_id == SMALL_DEPOT:
         is_default = depot.mode == StorageMode.DEFAULT and not depot.banned_grid_count
         return is_default and not (target.buffers or target.connections or any(depot.grid_filter_item_ids))
-    return target.item_id in (*BASIC_SORTERS, BASIC_BELT) or BUILDINGS[target.item_id].kind in _MINERS
+    return target.item_id in (*BASIC_SORTERS, BASIC_BELT) or BUILDINGS[target.item_id].kind in MINER_KINDS
 
 
 def _entanglement(factory: Factory, target: FactoryEntitySnapshot) -> str | None:

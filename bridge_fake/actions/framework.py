@@ -14,7 +14,12 @@ from bridge_fake.core.refusal import Refused, busy, invalid
 from bridge_fake.protocol.codec import is_blank
 from bridge_fake.protocol.errors import ErrorCode
 from bridge_fake.protocol.methods import Method
-from bridge_fake.protocol.types import CommitNormalActionRequest, NormalActionCommitResult, PreparedNormalAction
+from bridge_fake.protocol.types import (
+    CommitNormalActionRequest,
+    NormalActionCommitResult,
+    PreparedNormalAction,
+    WriteBlocker,
+)
 from bridge_fake.protocol.vocabulary import NormalActionState
 from simgame.clock import NEVER
 
@@ -76,7 +81,7 @@ class NormalActions:
         if not isinstance(plan, Action) or plan.kind != kind:
             raise invalid(f"The token is not for {kind}.")
         self._require_same_place(plan, request)
-        _require_no_blocker(plan)
+        require_no_blocker(plan.session.write_blockers())
         events.committing.fire(plan.session, kind)
         plan.recheck()
         if plan.orders_the_mecha and any(other.orders_the_mecha for other in self.running):
@@ -150,6 +155,6 @@ def require_one_session(call: Call, request: CommitNormalActionRequest) -> None:
         raise Refused(ErrorCode.INTERNAL_ERROR, True, "A commit without a session cannot be looked up.", READ_SESSION)
 
 
-def _require_no_blocker(plan: Action[Any]) -> None:
-    if blockers := plan.session.write_blockers():
+def require_no_blocker(blockers: list[WriteBlocker]) -> None:
+    if blockers:
         raise Refused(ErrorCode(blockers[0].code), False, blockers[0].message, "Clear the session's write blockers.")

@@ -6,11 +6,10 @@ from bridge_fake.protocol.types import MovementSurfacePreview, MovementSurfaceSa
 from bridge_fake.protocol.vocabulary import ShoreRisk, SurfacePreviewReasonCode, SurfacePreviewState
 from bridge_fake.reads.common import vector
 from simgame.planet.planet import Planet
-from simgame.planet.space import GROUND, Vec3, angle, arc, towards, with_length
+from simgame.planet.space import Vec3, angle, arc, towards, with_length
 from simgame.world import World
 
 MOST_METRES = 32
-LAKE_DEPTH = 2.0
 _RAYS_PER_SAMPLE = 2
 
 
@@ -37,7 +36,7 @@ def preview_surface(world: World, target: Vec3) -> MovementSurfacePreview:
 
 def _sample(planet: Planet, position: Vec3) -> MovementSurfaceSample:
     has_sea, is_land = planet.water_item_id > 0, planet.is_land(position)
-    altitude = GROUND - planet.radius if is_land else -LAKE_DEPTH
+    altitude = planet.ground_height(position) - planet.radius
     return MovementSurfaceSample(
         position=vector(with_length(position, planet.radius)),
         ground_hit=True,

@@ -1,5 +1,6 @@
 """What must hold before a build starts or goes on. A prepare asks it, and the commit asks it again."""
 
+from bridge_fake.actions.at_hand import is_standing
 from bridge_fake.blueprints import rules
 from bridge_fake.blueprints.builds import UNSUBMITTED, Build, Builds, Promise, refusal
 from bridge_fake.blueprints.inspection import inspect_code
@@ -13,18 +14,16 @@ from bridge_fake.foundry.rejection import speaking_as
 from bridge_fake.protocol.codec import is_guid
 from bridge_fake.protocol.types import BlueprintObjectProgress, PrepareBlueprintBuildRequest
 from bridge_fake.protocol.vocabulary import BlueprintObjectState as State
-from bridge_fake.protocol.vocabulary import MovementState
 from bridge_fake.reads.player import read_player
 
 NOT_READY = "blueprint_requires_settled_walk_energy_and_idle_build_ui"
-_STANDING_STILL = 0.1
 _LEAST_CHARGE = 0.1
 
 
 def player_is_ready(session: Session) -> bool:
     player = read_player(session)
     charged = player.core_energy >= _LEAST_CHARGE * player.core_energy_capacity
-    return charged and player.movement_state == MovementState.WALK and player.speed <= _STANDING_STILL
+    return charged and is_standing(player)
 
 
 def new_build(session: Session, request: PrepareBlueprintBuildRequest) -> Build:

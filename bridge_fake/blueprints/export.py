@@ -24,7 +24,6 @@ from simgame.planet.slots import ANY_SORTER_SLOT, BELT_SORTER_SLOTS, INPUT_SLOT,
 from simgame.planet.space import GROUND, Vec3, length
 
 _TITLE, _DESCRIPTION = "Spherewright selection", "Exported from selected entities, without cargo or outside links."
-_COLUMNS_PER_SEGMENT = 5
 
 
 @handles(methods.EXPORT_BLUEPRINT)
@@ -119,7 +118,7 @@ def capture(entities: list[Entity]) -> Body:
     return Body(
         cursor_offset=(width // 2, height // 2),
         drag_box=(width, height),
-        areas=(Area(segments=columns // _COLUMNS_PER_SEGMENT, width=width, height=height),),
+        areas=(Area(segments=columns // grid.COLUMNS_PER_SEGMENT, width=width, height=height),),
         records=tuple(records),
     )
 

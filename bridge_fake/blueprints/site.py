@@ -15,7 +15,6 @@ from bridge_fake.core.gates import planet_session
 from bridge_fake.core.refusal import Refused
 from bridge_fake.core.session import Session
 from bridge_fake.foundry import survey
-from bridge_fake.foundry.site import OK
 from bridge_fake.protocol import methods
 from bridge_fake.protocol import types as t
 from bridge_fake.protocol.codec import is_blank
@@ -28,7 +27,7 @@ from bridge_fake.reads.player import player_hash
 from simgame.blueprint.types import Body
 from simgame.planet import grid
 from simgame.planet.placement import Placement
-from simgame.planet.rules import Unplaceable
+from simgame.planet.rules import OK, Unplaceable
 from simgame.planet.slots import ANY_SORTER_SLOT
 from simgame.planet.sorters import End, ends, span_between
 from simgame.planet.space import Vec3, dot, sub
@@ -112,7 +111,7 @@ def preview(session: Session, body: Body, inspection: t.BlueprintInspection, whe
 
 def _object(shown: t.BlueprintObjectSnapshot, pose: Pose) -> t.BlueprintSiteObject:
     placement = pose.placement
-    end, end_yaw = (placement.end, placement.end_yaw) if placement.end else (placement.position, placement.yaw)
+    end, end_yaw = placement.far_end
     return t.BlueprintSiteObject(
         index=shown.index,
         item_id=shown.item_id,

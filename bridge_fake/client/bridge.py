@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 from pydantic.alias_generators import to_camel
 
-from bridge_fake.client.connection import Connector, read_reply
+from bridge_fake.client.connection import Connector, read_reply, result_of
 from bridge_fake.client.discovery import StrPath, locate, look_in
 from bridge_fake.client.errors import BridgeRefused, BridgeUnavailable
 from bridge_fake.client.trace import Exchange, Trace
@@ -135,11 +135,7 @@ class Client:
         except BridgeUnavailable:
             self.close()  # Requests and replies may be out of step from here on.
             raise
-        if reply.success and reply.result is not None:
-            return reply.result, body
-        if reply.error is None:
-            raise BridgeUnavailable(f"the reply to {name} has neither a result nor an error")
-        raise BridgeRefused(name, reply.error)
+        return result_of(name, reply), body
 
     def _with_whereabouts(
         self,

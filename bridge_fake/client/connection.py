@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from bridge_fake.client.errors import BridgeUnavailable
+from bridge_fake.client.errors import BridgeRefused, BridgeUnavailable
 from bridge_fake.client.trace import Trace
 from bridge_fake.client.transport import Link, Transport
 from bridge_fake.protocol import codec
@@ -22,6 +22,15 @@ def read_reply(body: bytes, request_id: str, result: type[Model]) -> BridgeRespo
     if reply.request_id != request_id:
         raise BridgeUnavailable(f"the reply is to request {reply.request_id}, not {request_id}")
     return reply
+
+
+def result_of(method: str, reply: BridgeResponseEnvelope[Model]) -> Model:
+    """Raises BridgeRefused for an error reply."""
+    if reply.success and reply.result is not None:
+        return reply.result
+    if reply.error is None:
+        raise BridgeUnavailable(f"the reply to {method} has neither a result nor an error")
+    raise BridgeRefused(method, reply.error)
 
 
 class Connector:

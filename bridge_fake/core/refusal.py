@@ -28,8 +28,3 @@ def stale(what: str) -> Refused:
 def busy(message: str) -> Refused:
     """The usual refusal when something is full or taken, and will be free in time."""
     return Refused(ErrorCode.SERVER_BUSY, True, message, "Wait, then try again.")
-
-
-def not_simulated(what: str) -> Refused:
-    """The refusal of something that the real Plugin would do."""
-    return Refused(ErrorCode.INVALID_REQUEST, False, f"spheresim does not simulate {what}.", "See docs/fidelity.md.")

@@ -79,11 +79,15 @@ class Session:
             blockers.append(WriteBlocker(code=ErrorCode.WRITE_SUBSYSTEM_QUARANTINED, message=self.quarantine.reason))
         if self.awaiting_journal:
             blockers.append(WriteBlocker(code=ErrorCode.BRIDGE_NOT_READY, message="The Journal is not confirmed yet."))
-        if not self.settings.allow_writes:
-            blockers.append(WriteBlocker(code=ErrorCode.WRITES_DISABLED, message=WRITES_ARE_OFF))
+        blockers += blockers_in(self.settings)
         if not self.peaceful:
             blockers.append(WriteBlocker(code=ErrorCode.PEACEFUL_MODE_REQUIRED, message="The world has combat on."))
         return blockers
 
 
 WRITES_ARE_OFF = "Writes are switched off in the Plugin's settings."
+
+
+def blockers_in(settings: Settings) -> list[WriteBlocker]:
+    """What stops a write whether or not there is a session."""
+    return [] if settings.allow_writes else [WriteBlocker(code=ErrorCode.WRITES_DISABLED, message=WRITES_ARE_OFF)]

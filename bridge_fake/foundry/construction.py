@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import ceil
 
 from bridge_fake.foundry.decimals import ZERO, hashed, minus, over, total
-from bridge_fake.foundry.material import TICKS_PER_MINUTE, costs
+from bridge_fake.foundry.material import costs
 from bridge_fake.foundry.rejection import Rejected
 from bridge_fake.foundry.routing import route
 from bridge_fake.protocol import types as t
@@ -14,6 +14,9 @@ from bridge_fake.protocol.hashing import composite_hash
 from bridge_fake.protocol.vocabulary import FoundryPortDirection as Direction
 from bridge_fake.protocol.vocabulary import FoundryStepRole as Role
 from simgame.catalog import BUILDINGS, MODELS, Kind
+from simgame.clock import TICKS_PER_MINUTE
+from simgame.factory.lane import CARGO_CELLS
+from simgame.factory.machine import TIME_PER_TICK
 from simgame.planet.slots import INPUT_SLOT, OUTPUT_SLOT
 
 MAX_MACHINES, MAX_PORTS, MAX_ROUTES = 32, 33, 128
@@ -22,8 +25,6 @@ _RATED_SORTERS = (2011, 2012)
 _CHANNELS = (Kind.BELT, Kind.SORTER)
 _ROLES = {Kind.ASSEMBLER: Role.PRODUCTION, Kind.POWER_NODE: Role.POWER, Kind.WIND: Role.POWER}
 _SLOTS = range(16)
-_CELLS_PER_CARGO = 10
-_STT_PER_TICK = 10_000
 _SHORTEST_CYCLE = 4
 _REMAINING_CHECKS = (
     "Each input port needs a lasting supply at its rate.",
@@ -169,10 +170,10 @@ def _channel(shown: t.BlueprintSiteObject, routes: Sequence[t.FoundryRoutedFlow]
     )
     if speed := building.belt_cells_per_tick:
         channel.belt_speed_raw = speed
-        channel.rated_single_item_rate_per_minute = over(speed * TICKS_PER_MINUTE, _CELLS_PER_CARGO)
+        channel.rated_single_item_rate_per_minute = over(speed * TICKS_PER_MINUTE, CARGO_CELLS)
     elif shown.item_id in _RATED_SORTERS:
         [span] = shown.parameters
-        cycle = max(_SHORTEST_CYCLE, ceil(2 * building.sorter_stt * span / _STT_PER_TICK))
+        cycle = max(_SHORTEST_CYCLE, ceil(2 * building.sorter_stt * span / TIME_PER_TICK))
         channel.inserter_stt_raw, channel.inserter_span, channel.ideal_cycle_game_ticks = (
             building.sorter_stt,
             span,

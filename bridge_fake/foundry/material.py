@@ -24,14 +24,13 @@ from bridge_fake.protocol.types import (
     FoundryStage,
 )
 from simgame.catalog import BUILDINGS, ITEMS, RECIPES, Building, Recipe
-from simgame.clock import TICKS_PER_SECOND
+from simgame.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
+from simgame.factory.machine import TIME_PER_TICK
 
 MAX_RATE = 1_000_000
 MAX_CHOICES = MAX_STAGES = 64
 MAX_DEPTH = 16
 MAX_MACHINES = 256
-TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND
-_FULL_SPEED = 10_000
 _REMAINING_CHECKS = (
     "Find a site, and check its ground and room.",
     "Add belts, sorters, storage and power to the cost of the machines.",
@@ -56,10 +55,10 @@ class Process(NamedTuple):
 
     def rate_of(self, item_id: int) -> Decimal:
         """What one machine makes in a minute."""
-        return over(self._effort(item_id), self.recipe.ticks * _FULL_SPEED)
+        return over(self._effort(item_id), self.recipe.ticks * TIME_PER_TICK)
 
     def machines_for(self, item_id: int, rate: Decimal) -> int:
-        return ceil(over(times(times(rate, self.recipe.ticks), _FULL_SPEED), self._effort(item_id)))
+        return ceil(over(times(times(rate, self.recipe.ticks), TIME_PER_TICK), self._effort(item_id)))
 
     def _effort(self, item_id: int) -> int:
         return TICKS_PER_MINUTE * self.building.speed * dict(self.recipe.outputs)[item_id]

@@ -1,7 +1,7 @@
 """A plan's machines on a rectangular grid, and whether each could be built there. Nothing else is laid out."""
 
 from itertools import combinations
-from math import ceil, dist, hypot
+from math import ceil, dist
 
 from bridge_fake.core.session import Session
 from bridge_fake.foundry import survey
@@ -14,14 +14,12 @@ from simgame.mecha.mecha import BUILD_RANGE
 from simgame.planet import grid
 from simgame.planet.buildings import check_building
 from simgame.planet.placement import Placement
-from simgame.planet.rules import Builder, Condition, Unplaceable
+from simgame.planet.rules import OK, Builder, Condition, Unplaceable
 from simgame.planet.space import Frame, Vec3, length
 
 MAX_MACHINES = 32
 MAX_EXTENT = 64
 CLEARANCE = 0.5
-OK = "Ok"
-"""The game's word for no objection."""
 
 
 def preview_site(session: Session, plan: FoundryPlanSnapshot, request: FoundrySiteRequest) -> FoundrySiteSnapshot:
@@ -76,7 +74,7 @@ def lay_out(plan: FoundryPlanSnapshot, request: FoundrySiteRequest) -> list[Foun
             recipe_id=stage.recipe_id,
             position=vector(position),
             yaw_degrees=request.yaw_degrees,
-            placement_radius=_radius(Placement(stage.building_item_id, position)),
+            placement_radius=Placement(stage.building_item_id, position).model.radius,
         )
         for (stage, number), position in zip(wanted, _positions(len(wanted), request), strict=True)
     ]
@@ -108,10 +106,6 @@ def _positions(count: int, request: FoundrySiteRequest) -> list[Vec3]:
     if any(dist(position, frame.origin) > MAX_EXTENT for position in positions):
         raise Rejected("site_extent_limit", f"A machine would stand over {MAX_EXTENT} m from the origin.")
     return positions
-
-
-def _radius(placement: Placement) -> float:
-    return max(hypot(*box[:3]) + hypot(*box[3:]) for box in placement.model.boxes)
 
 
 def _placement(machine: FoundrySiteMachine) -> Placement:

@@ -9,7 +9,7 @@ from bridge_fake.core.dispatch import Call, handles
 from bridge_fake.core.plugin import Plugin
 from bridge_fake.core.refusal import Refused
 from bridge_fake.core.saves import Label
-from bridge_fake.core.session import WRITES_ARE_OFF, Session
+from bridge_fake.core.session import Session, blockers_in
 from bridge_fake.lifecycle.checkpoint import Checkpoint, Reloaded, Status, has_its_save, live
 from bridge_fake.lifecycle.loading import Family
 from bridge_fake.protocol import methods
@@ -20,7 +20,6 @@ from bridge_fake.protocol.types import (
     FlightCheckpointReloadResult,
     PreparedFlightCheckpointReloadPlan,
     PrepareFlightCheckpointReloadRequest,
-    WriteBlocker,
 )
 from bridge_fake.protocol.vocabulary import LifecycleActionKind, NormalActionState
 
@@ -41,7 +40,7 @@ def prepare_reload(call: Call, request: PrepareFlightCheckpointReloadRequest) ->
         message = "The token is not that of a live flight checkpoint."
         raise Refused(ErrorCode.SESSION_NOT_OWNED, False, message, "Use the token that the session state shows.")
     _require_context(plugin, checkpoint)
-    allowed = plugin.host.settings.allow_writes
+    blockers = blockers_in(plugin.host.settings)
     token, expiry = plugin.part(_family).plans.add(checkpoint.id)
     return PreparedFlightCheckpointReloadPlan(
         prepared=True,
@@ -51,8 +50,8 @@ def prepare_reload(call: Call, request: PrepareFlightCheckpointReloadRequest) ->
         origin_planet_id=checkpoint.origin_id,
         destination_planet_id=checkpoint.destination_id,
         saved_game_tick=checkpoint.tick,
-        commit_allowed_now=allowed,
-        commit_blockers=[] if allowed else [WriteBlocker(code=ErrorCode.WRITES_DISABLED, message=WRITES_ARE_OFF)],
+        commit_allowed_now=not blockers,
+        commit_blockers=blockers,
         completion_condition="The checkpoint is loaded and owned, with the player on the planet of departure.",
     )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bridge_fake.actions.action import Action
-from bridge_fake.actions.framework import NormalActions, require_one_session
+from bridge_fake.actions.framework import NormalActions, require_no_blocker, require_one_session
 from bridge_fake.core.dispatch import Call, handles
 from bridge_fake.core.gates import READ_SESSION, prepare_session, require_revision
 from bridge_fake.core.plans import require_key
@@ -88,8 +88,7 @@ def commit_quarantine_reconciliation(call: Call, request: CommitNormalActionRequ
         raise stale("The planet")
     if session.revision != plan.revision:  # Clearing a quarantine raises it too.
         raise stale("The session's revision or quarantine")
-    if blockers := _other_blockers(session):
-        raise Refused(ErrorCode(blockers[0].code), False, blockers[0].message, "Clear the session's write blockers.")
+    require_no_blocker(_other_blockers(session))
     if build.proved_objects() != plan.object_ids:
         raise stale("The proof")
 

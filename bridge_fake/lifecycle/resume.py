@@ -8,7 +8,7 @@ from bridge_fake.core.dispatch import Call, handles
 from bridge_fake.core.plugin import Plugin
 from bridge_fake.core.refusal import Refused
 from bridge_fake.core.saves import Label
-from bridge_fake.core.session import WRITES_ARE_OFF, Session
+from bridge_fake.core.session import Session, blockers_in
 from bridge_fake.lifecycle.journal import Journal
 from bridge_fake.lifecycle.loading import Family, require_menu
 from bridge_fake.lifecycle.prompts import confirmation_blocker, prompt
@@ -23,7 +23,6 @@ from bridge_fake.protocol.types import (
     OwnedWorldResumeResult,
     PreparedOwnedWorldResumePlan,
     PrepareOwnedWorldResumeRequest,
-    WriteBlocker,
 )
 from bridge_fake.protocol.vocabulary import LifecycleActionKind, NormalActionState, OwnedSaveState, OwnedWorldResumeMode
 
@@ -54,8 +53,7 @@ def prepare_resume_owned_game(call: Call, request: PrepareOwnedWorldResumeReques
     digest = composite_hash("resume", repr(evidence), repr(request)) if mode.reauthorizes else ""
     token, expiry = plugin.part(_family).plans.add(_Plan(request, evidence, digest))
     blockers = [confirmation_blocker()] if mode.reauthorizes else []
-    if not settings.allow_writes:
-        blockers.append(WriteBlocker(code=ErrorCode.WRITES_DISABLED, message=WRITES_ARE_OFF))
+    blockers += blockers_in(settings)
     verified = mode.name is not OwnedWorldResumeMode.DEFAULT
     return PreparedOwnedWorldResumePlan(
         prepared=True,

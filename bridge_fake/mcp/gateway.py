@@ -8,7 +8,7 @@ from uuid import uuid4
 import msgspec
 
 from bridge_fake.client import BridgeRefused, BridgeTimeout, BridgeUnavailable, Client, Transport, redact
-from bridge_fake.client.connection import read_reply
+from bridge_fake.client.connection import read_reply, result_of
 from bridge_fake.mcp.checks import request_problem, unconfirmed
 from bridge_fake.mcp.listing import FIRST_STEP, PLAYBOOK_URI
 from bridge_fake.mcp.tools import BadArguments, Tool
@@ -83,12 +83,8 @@ class Gateway:
         frame = codec.encode_request(request_id, session_id, method.name, request)
         if (body := Client(self.transport, trace_length=0).exchange(frame)) is None:
             raise BridgeUnavailable("it closed the connection")
-        reply = read_reply(body, request_id, method.result)
-        if reply.success and isinstance(reply.result, WireModel):
-            return reply.result
-        if reply.error is None:
-            raise BridgeUnavailable("its reply has neither a result nor an error")
-        raise BridgeRefused(method.name, reply.error)
+        result: WireModel = result_of(method.name, read_reply(body, request_id, method.result))
+        return result
 
 
 def timed_out(tool: Tool) -> Answer:

@@ -84,7 +84,7 @@ def _building(session: Session, building: Building, role: Role) -> BuildCatalogI
         recipe_type=building.recipe_type if kind is Kind.ASSEMBLER else "None",
         slot_count=len(model.sorter_slots),
         rough_radius=max(hypot(abs(box.x) + box.half_x, abs(box.z) + box.half_z) for box in model.boxes),
-        placement_radius=max(hypot(*box[:3]) + hypot(*box[3:]) for box in model.boxes),
+        placement_radius=model.radius,
         power_connect_distance=building.connect_distance,
         power_cover_radius=building.cover_radius,
         production_speed_raw=building.speed or None,

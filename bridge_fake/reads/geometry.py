@@ -31,10 +31,8 @@ from simgame.factory.sorter import Sorter
 from simgame.planet import grid
 from simgame.planet.collision import PADDING, boxes
 from simgame.planet.planet import Planet
-from simgame.planet.space import GROUND, RADIUS, Vec3, distance, length, travel
+from simgame.planet.space import GROUND, RADIUS, distance, length, travel
 from simgame.planet.spans import ramp_route
-
-_WATER_DEPTH = 2
 
 
 def factory_geometry_hash(session: Session) -> str:
@@ -81,16 +79,15 @@ def _object(session: Session, object_id: int) -> FactoryObjectGeometrySnapshot:
     if entity is None:
         return FactoryObjectGeometrySnapshot(object_id=object_id, reason_code=GeometryRowReasonCode.OBJECT_UNAVAILABLE)
     placement, built_belt = entity.placement, isinstance(entity.part, Belt)
-    far_end = (placement.end, placement.end_yaw) if placement.end else (placement.position, placement.yaw)
     return FactoryObjectGeometrySnapshot(
         object_id=object_id,
         item_id=placement.item_id,
         name=session.item_name(placement.item_id),
         observed=True,
         position=vector(placement.position),
-        position2=vector(far_end[0]),
+        position2=vector(placement.far_end[0]),
         rotation=rotation(placement.position, placement.yaw),
-        rotation2=rotation(*far_end),
+        rotation2=rotation(*placement.far_end),
         native_has_build_collider=True,
         inserter_span_expanded=placement.end is not None,
         geometry_source=GeometrySource.NATIVE_RUNTIME_BELT_COLLIDER_WORLD_BOUNDS
@@ -113,11 +110,8 @@ def _object(session: Session, object_id: int) -> FactoryObjectGeometrySnapshot:
 
 
 def _terrain(planet: Planet, index: int, requested: Vector3Snapshot) -> FactoryTerrainPointSnapshot:
-    def solid_ground(where: Vec3) -> float:
-        return GROUND if planet.is_land(where) else RADIUS - _WATER_DEPTH
-
     here = point(requested)
-    radius = solid_ground(here)
+    radius = planet.ground_height(here)
     return FactoryTerrainPointSnapshot(
         index=index,
         requested_position=requested,
@@ -128,7 +122,9 @@ def _terrain(planet: Planet, index: int, requested: Vector3Snapshot) -> FactoryT
         water_ray_hit=planet.water_item_id > 0,
         water_radius=RADIUS if planet.water_item_id > 0 else None,
         water_item_id=planet.water_item_id,
-        maximum_neighbour_gradient=max(abs(solid_ground(travel(here, yaw, 1)) - radius) for yaw in range(0, 360, 90)),
+        maximum_neighbour_gradient=max(
+            abs(planet.ground_height(travel(here, yaw, 1)) - radius) for yaw in range(0, 360, 90)
+        ),
         ground_grid_snap_position=vector(grid.snap(here)),
         altitude_grid_snap_positions=[vector(grid.snap(here, level)) for level in LEVELS],
     )

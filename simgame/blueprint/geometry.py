@@ -9,7 +9,6 @@ from simgame.planet.space import GROUND, Vec3
 
 Locate = Callable[[int, Offset], Vec3]
 """(area, offset) -> position"""
-_COLUMNS_PER_SEGMENT = 5
 
 
 def locator(body: Body, corner: tuple[int, int] | None, turns: int) -> Locate:
@@ -20,12 +19,23 @@ def locator(body: Body, corner: tuple[int, int] | None, turns: int) -> Locate:
     return _in_one_band(body, corner, turns) if len(body.areas) == 1 else _across_bands(body, corner, turns)
 
 
-def _in_one_band(body: Body, corner: tuple[int, int] | None, turns: int) -> Locate:
-    def turned(offset: Offset) -> tuple[float, float]:
-        x, y, _ = offset
-        return ((x, y), (y, -x), (-x, -y), (-y, x))[turns % 4]
+def around_cursor(body: Body, cursor: grid.Cell, turns: int) -> Locate:
+    """With its cursor on that cell, as if the cursor's band went on for ever."""
+    column_angle = math.tau / grid.columns(cursor.north)
 
-    xs, ys = zip(*(turned(record.position) for record in body.records), strict=True)
+    def locate(area: int, offset: Offset) -> Vec3:
+        x, y = _turned(offset.x - body.cursor_offset[0], offset.y - body.cursor_offset[1], turns)
+        return _point(cursor.north + y, (cursor.east + x) * column_angle, offset.z)
+
+    return locate
+
+
+def _turned(x: float, y: float, turns: int) -> tuple[float, float]:
+    return ((x, y), (y, -x), (-x, -y), (-y, x))[turns % 4]
+
+
+def _in_one_band(body: Body, corner: tuple[int, int] | None, turns: int) -> Locate:
+    xs, ys = zip(*(_turned(*record.position[:2], turns) for record in body.records), strict=True)
     west, south, height = round(min(xs)), round(min(ys)), round(max(ys)) - round(min(ys))
     east, north = corner or (0, -(height // 2))
     rows = range(north, north + height + 1)
@@ -37,7 +47,7 @@ def _in_one_band(body: Body, corner: tuple[int, int] | None, turns: int) -> Loca
     column_angle = math.tau / grid.columns(north + height // 2)
 
     def locate(area: int, offset: Offset) -> Vec3:
-        x, y = turned(offset)
+        x, y = _turned(offset.x, offset.y, turns)
         return _point(north + y - south, (east + x - west) * column_angle, offset.z)
 
     return locate
@@ -67,7 +77,7 @@ def _origin(areas: tuple[Area, ...], area: Area) -> tuple[int, float]:
         other = next((each for each in areas if each.parent == area.number), area)
         is_north = other.anchor_y <= 0
     south, north = (other, area) if is_north else (area, other)
-    wanted = [each.segments * _COLUMNS_PER_SEGMENT for each in (south, north)]
+    wanted = [each.segments * grid.COLUMNS_PER_SEGMENT for each in (south, north)]
     rows = range(-grid.POLE_ROW, grid.POLE_ROW)
     border = next((row for row in rows if [grid.columns(row), grid.columns(row + 1)] == wanted), None)
     if border is None or south.segments == north.segments:
@@ -87,7 +97,7 @@ def _parent(areas: tuple[Area, ...], area: Area) -> Area:
 
 
 def _column_angle(area: Area) -> float:
-    return math.tau / (area.segments * _COLUMNS_PER_SEGMENT)
+    return math.tau / (area.segments * grid.COLUMNS_PER_SEGMENT)
 
 
 def _point(row: float, longitude: float, level: float) -> Vec3:

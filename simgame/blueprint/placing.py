@@ -32,7 +32,7 @@ def placements(body: Body, corner: tuple[int, int] | None = None, turns: int = 0
     """By index, with the south-west corner on that cell, or else astride the equator, after quarter turns clockwise."""
     check(body)
     locate = locator(body, corner, turns)
-    return {record.index: _placement(record, locate, 90 * turns) for record in body.records}
+    return {record.index: _with_settings(pose(record, locate, turns), record) for record in body.records}
 
 
 def check(body: Body) -> None:
@@ -55,27 +55,30 @@ def check(body: Body) -> None:
             raise refusal(record, "has a position or an angle that is out of range")
 
 
-def _placement(record: Record, locate: Locate, turn: int) -> Placement:
-    building = BUILDINGS[record.item_id]
-    variant = record.model_index - building.model_index
-    placement = Placement(
-        record.item_id,
-        locate(record.area, record.position),
-        (record.yaw + turn) % 360,
-        variant if 0 <= variant < building.model_count else 0,
-        recipe_id=_recipe_id(record) if building.kind in _WITH_RECIPES else 0,
-        filter_id=known_item(record, record.filter_id) if building.kind in (Kind.SORTER, Kind.SPLITTER) else 0,
-        parameters=placement_parameters(record),
-    )
-    if building.kind is not Kind.SORTER:
+def pose(record: Record, locate: Locate, turns: int) -> Placement:
+    """Where an object stands and which way it faces, with none of its settings."""
+    placement = Placement(record.item_id, locate(record.area, record.position), (record.yaw + 90 * turns) % 360)
+    if placement.building.kind is not Kind.SORTER:
         return placement
     return replace(
         placement,
         end=locate(record.area, record.end or record.position),
-        end_yaw=(record.end_yaw + turn) % 360,
+        end_yaw=(record.end_yaw + 90 * turns) % 360,
         span=min(max(record.parameter(0), 1), _LONGEST_SPAN),
         input_offset=record.input_offset,
         output_offset=record.output_offset,
+    )
+
+
+def _with_settings(placement: Placement, record: Record) -> Placement:
+    building = placement.building
+    variant = record.model_index - building.model_index
+    return replace(
+        placement,
+        variant=variant if 0 <= variant < building.model_count else 0,
+        recipe_id=_recipe_id(record) if building.kind in _WITH_RECIPES else 0,
+        filter_id=known_item(record, record.filter_id) if building.kind in (Kind.SORTER, Kind.SPLITTER) else 0,
+        parameters=placement_parameters(record),
     )
 
 

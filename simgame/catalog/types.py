@@ -1,6 +1,7 @@
 """What the catalog knows about an item, a recipe, a technology and a building. Field names are the data's columns."""
 
 from enum import StrEnum
+from math import hypot
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -170,3 +171,8 @@ class Model(Struct, frozen=True):
     water_points: tuple[tuple[float, float, float], ...] = ()
     water_types: tuple[int, ...] = ()
     addon_areas: tuple[tuple[float, float, float], ...] = ()
+
+    @property
+    def radius(self) -> float:
+        """Of a ball round its origin that holds every box, however each is turned."""
+        return max(hypot(*box[:3]) + hypot(*box[3:]) for box in self.boxes)

@@ -24,6 +24,7 @@ from simgame.mecha.research import Research
 from simgame.planet.collision import clear_vegetation
 from simgame.planet.placement import Placement
 from simgame.planet.planet import Planet
+from simgame.planet.rules import scan_order
 from simgame.planet.slots import BELT_SORTER_SLOTS
 from simgame.planet.space import Vec3
 
@@ -93,7 +94,7 @@ class Factory:
 
     def near(self, position: Vec3, radius: float) -> list[Entity]:
         """The objects whose own position is within `radius`: entities by ascending id, then prebuilds -1, -2, ..."""
-        return sorted(self._nearby.within(position, radius), key=lambda entity: (entity.id < 0, abs(entity.id)))
+        return sorted(self._nearby.within(position, radius), key=scan_order)
 
     def stacked(self, entity: Entity, slot: int, part_class: type[_Part]) -> list[_Part]:
         """The parts above or below a building, nearest first."""

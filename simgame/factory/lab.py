@@ -6,7 +6,7 @@ strides rather than every tick.
 
 from collections.abc import Set
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from simgame.catalog import MATRICES, POINTS_PER_ITEM, TECHS, Amounts
 from simgame.clock import Actor, Phase
@@ -35,9 +35,9 @@ MOST_LIFTED = 5
 
 @dataclass(slots=True, eq=False)
 class Lab(Machine):
+    retired_fields: ClassVar = ("hashes",)
+
     researching: bool = False
-    hashes: int = 0
-    """All that this lab has uploaded."""
 
     research: Research = wiring()
     tech_id: int = wiring()
@@ -169,7 +169,6 @@ class Lab(Machine):
         extra, self.extra_per_mille = divmod(
             self.extra_per_mille + hashes * EFFECTS[self.spray_level].products, PER_MILLE
         )
-        self.hashes += hashes + extra
         self.research.upload(hashes + extra, now)
 
 

@@ -9,8 +9,9 @@ from simgame.factory.generator import Accumulator, Charger, PowerNode, WindTurbi
 from simgame.factory.lab import Lab
 from simgame.factory.machine import Machine
 from simgame.factory.miner import Miner
+from simgame.factory.monitor import Monitor
 from simgame.factory.part import Part
-from simgame.factory.piler import Monitor, Piler
+from simgame.factory.piler import Piler
 from simgame.factory.solar import SolarPanel
 from simgame.factory.sorter import Sorter
 from simgame.factory.splitter import Splitter

@@ -1,4 +1,4 @@
-"""Automatic pilers, and the traffic monitor, which only draws power."""
+"""Automatic pilers, which join two cargos into one or split one in two."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -73,9 +73,3 @@ class Piler(Consumer):
             self.ready, self.waiting = self.waiting, None
         elif cargo := source.take(now):
             self.ready, self.waiting = split(cargo, (cargo[1] + 1) // 2)
-
-
-@dataclass(slots=True, eq=False)
-class Monitor(Consumer):
-    def wire(self, entity: Entity, factory: "Factory") -> None:
-        self.plug_in(entity, factory, None)

@@ -16,6 +16,7 @@ from simgame.state import wiring
 if TYPE_CHECKING:
     from simgame.factory.factory import Factory
 
+SMALL_DEPOT = 2101
 PARAMETER_COUNT, FIRST_FILTER, FILTERED_MODE = 110, 10, 9
 """A blueprint lists a depot's bans, then its mode, and from `FIRST_FILTER` on the filter of each grid."""
 

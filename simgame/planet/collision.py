@@ -34,7 +34,6 @@ def _reach(building: Building) -> float:
 
 REACH = {item_id: _reach(building) for item_id, building in BUILDINGS.items()}
 """How far from its position a building can take up room."""
-LONGEST_REACH = max(REACH.values())
 
 
 class Solid(NamedTuple):

@@ -13,9 +13,13 @@ LEVEL_HEIGHT = 4 / 3
 LANDING_POINT = Vec3(0.0, 0.0, -GROUND)
 """Cell [0, 0]."""
 
-# Each band's last row, and its segments of five columns.
+COLUMNS_PER_SEGMENT = 5
+# Each band's last row, and its segments.
 _BANDS = {80: 200, 130: 160, 155: 120, 180: 100, 195: 80, 210: 60, 220: 40, 230: 32, 235: 20, 240: 16, 245: 8, 250: 4}
-_COLUMNS = [5 * next(segments for last, segments in _BANDS.items() if row <= last) for row in range(POLE_ROW + 1)]
+_COLUMNS = [
+    COLUMNS_PER_SEGMENT * next(segments for last, segments in _BANDS.items() if row <= last)
+    for row in range(POLE_ROW + 1)
+]
 
 
 class Cell(NamedTuple):

@@ -39,3 +39,8 @@ class Placement(Struct, frozen=True, omit_defaults=True):
     @property
     def model(self) -> Model:
         return MODELS[self.building.model_index + self.variant]
+
+    @property
+    def far_end(self) -> tuple[Vec3, float]:
+        """Position and yaw: of the end at which a sorter drops, or of any other building itself."""
+        return (self.end, self.end_yaw) if self.end else (self.position, self.yaw)

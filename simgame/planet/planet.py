@@ -14,6 +14,7 @@ from simgame.planet.vegetation import PLOTS, Plant, plots_near, sown
 HOME_ID = 104
 WATER = 1000
 CRUDE_OIL = 1007
+LAKE_DEPTH = 2.0
 
 
 @dataclass(slots=True)
@@ -88,8 +89,8 @@ class Planet:
         return not self.lakes or not _inside(self.lakes, with_length(position, GROUND))
 
     def ground_height(self, position: Vec3) -> float:
-        """From the planet's centre to the land, or to the surface of the water."""
-        return GROUND if self.is_land(position) else RADIUS
+        """From the planet's centre to solid ground: the land, or the bed of a lake."""
+        return GROUND if self.is_land(position) else RADIUS - LAKE_DEPTH
 
     def add_vein(self, item_id: int, position: Vec3, amount: int, group: int) -> Vein:
         vein = Vein(next(reversed(self.veins), 0) + 1, item_id, position, amount, group)

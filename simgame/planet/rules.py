@@ -35,6 +35,10 @@ class Site(Protocol):
     def near(self, position: Vec3, radius: float) -> Iterable[Standing]: ...
 
 
+OK = "Ok"
+"""The game's word for no objection."""
+
+
 class Condition(StrEnum):
     """Why something cannot be built: the game's name for it, or the Plugin's where the Plugin looks first."""
 

@@ -99,13 +99,13 @@ class Build(Action[PrepareBuildRequest]):
             self._prebuilds = layout.erect(factory.plan, factory.connect)
         self._deadline = self.world.tick + _TIMEOUT_FACTOR * self._estimate
         self.report.target_item_id, self.report.requested_count = item_id, len(layout.placements)
-        self._target([prebuild.id for prebuild in self._prebuilds])
+        self.name_targets([prebuild.id for prebuild in self._prebuilds])
 
     def examine(self) -> int:
         if self._prebuilds_remain() and self.world.tick <= self._deadline:
             return self._deadline + 1
         try:
-            self._target(self.plugin.host.seams.build_proof.cross(self._proposal.kind, self._prove_completion))
+            self.name_targets(self.plugin.host.seams.build_proof.cross(self._proposal.kind, self._prove_completion))
         except Unproved as doubt:
             self.lose_track(str(doubt))
         else:
@@ -163,7 +163,3 @@ class Build(Action[PrepareBuildRequest]):
         if path and (path.reused_destination_object_id or path.routing_mode == BeltPathMode.NATIVE_ELEVATED_GRID):
             prove_empty(self._factory, ids[0])
         return ids
-
-    def _target(self, object_ids: list[int]) -> None:
-        self.report.target_object_ids = object_ids
-        self.report.target_object_id = object_ids[0] if len(object_ids) == 1 else None

@@ -23,11 +23,9 @@ from bridge_fake.reads.common import vector
 from bridge_fake.reads.entities import describe
 from simgame.planet.collision import collide, first_collision
 from simgame.planet.placement import Placement
-from simgame.planet.rules import Unplaceable
+from simgame.planet.rules import OK, Unplaceable
 from simgame.planet.sorters import End, around_sorter, ends, face_each_other, free_ends, sorter_between, span_between
 from simgame.planet.space import distance
-
-OK = "Ok"
 
 
 class Wish(NamedTuple):

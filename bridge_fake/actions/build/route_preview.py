@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bridge_fake.actions.build.belts import MOST_SPAN_POINTS, route
-from bridge_fake.actions.build.endpoint_preview import OK, Wish, answer, assess, verdict
+from bridge_fake.actions.build.endpoint_preview import Wish, answer, assess, verdict
 from bridge_fake.actions.build.order import Order
 from bridge_fake.core.refusal import Refused, invalid, stale
 from bridge_fake.protocol.arguments.geometry import same_point
@@ -15,16 +15,15 @@ from bridge_fake.protocol.types import (
     NativeBeltRoutePoint,
     NativeBeltRouteSegment,
     PreparedNormalAction,
-    QuaternionSnapshot,
 )
 from bridge_fake.protocol.vocabulary import BeltPathMode
-from bridge_fake.reads.common import point, vector
+from bridge_fake.reads.common import point, rotation, vector
 from bridge_fake.reads.geometry import factory_geometry_hash
 from simgame.planet import grid
 from simgame.planet.belts import belts_along, check_route
 from simgame.planet.placement import Placement
-from simgame.planet.rules import Condition, Unplaceable, scan_order
-from simgame.planet.space import Frame, Vec3
+from simgame.planet.rules import OK, Condition, Unplaceable, scan_order
+from simgame.planet.space import Vec3
 from simgame.planet.spans import BASIC_BELT
 
 MOST_ROUTE_POINTS = 192
@@ -102,10 +101,8 @@ def _span(index: int, segment: BeltRouteSegment) -> list[Vec3]:
 
 
 def _point(index: int, belt: Placement) -> NativeBeltRoutePoint:
-    position, rotation = vector(belt.position), Frame.at(belt.position, belt.yaw).quaternion()
-    return NativeBeltRoutePoint(
-        index=index, planned_position=position, position=position, rotation=QuaternionSnapshot(**rotation._asdict())
-    )
+    position, turn = vector(belt.position), rotation(belt.position, belt.yaw)
+    return NativeBeltRoutePoint(index=index, planned_position=position, position=position, rotation=turn)
 
 
 def _cover_risk(order: Order, points: Sequence[Vec3]) -> list[str]:

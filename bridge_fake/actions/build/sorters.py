@@ -10,13 +10,13 @@ from bridge_fake.protocol.vocabulary import NormalBuildKind
 from bridge_fake.reads.common import vector
 from simgame.catalog import ITEMS, Kind
 from simgame.factory.entity import Entity
+from simgame.factory.storage import SMALL_DEPOT
 from simgame.mecha.research import Research
 from simgame.planet.rules import Condition, Layout, Unplaceable
 from simgame.planet.sorters import SorterFitter, free_ends
 
 BASIC_SORTERS = (2011, 2012)
 """Only these may start with a filter, or slide along a belt."""
-_SMALL_DEPOT = 2101
 
 
 def check_filter(research: Research, item_id: int, filter_id: int) -> None:
@@ -69,7 +69,7 @@ def _sliding_mode(order: Order, *ends: Entity) -> str | None:
         return None
     if not devices:
         return "native_two_belt_segments"
-    allowed = devices[0].kind in (Kind.ASSEMBLER, Kind.LAB) or devices[0].item_id == _SMALL_DEPOT
+    allowed = devices[0].kind in (Kind.ASSEMBLER, Kind.LAB) or devices[0].item_id == SMALL_DEPOT
     return "native_single_belt_segment" if allowed else None
 
 

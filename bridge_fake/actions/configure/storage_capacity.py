@@ -11,10 +11,8 @@ from bridge_fake.protocol.types import (
 from bridge_fake.protocol.vocabulary import StorageConfigurationOperation as Operation
 from bridge_fake.protocol.vocabulary import StorageMode
 from simgame.catalog import ITEMS
-from simgame.factory.storage import Depot
+from simgame.factory.storage import SMALL_DEPOT, Depot
 from simgame.inventory import Grid
-
-SMALL_DEPOT = 2101
 
 
 class StorageCapacity(Mode):

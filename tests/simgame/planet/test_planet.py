@@ -40,7 +40,7 @@ def test_the_first_ores_are_a_short_dry_walk_away_and_take_a_miner(seed):
 
 def test_water_lies_below_the_land():
     planet = starting_planet(0)
-    assert (planet.ground_height(planet.lakes[0].centre), planet.ground_height(planet.landing_point)) == (200, 200.2)
+    assert (planet.ground_height(planet.lakes[0].centre), planet.ground_height(planet.landing_point)) == (198, 200.2)
 
 
 def test_about_18000_plants_grow_on_land_and_are_found_by_place_and_by_id():

@@ -1,0 +1,16 @@
+"""Traffic monitors, which only draw power."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from simgame.factory.entity import Entity
+from simgame.factory.power import Consumer
+
+if TYPE_CHECKING:
+    from simgame.factory.factory import Factory
+
+
+@dataclass(slots=True, eq=False)
+class Monitor(Consumer):
+    def wire(self, entity: Entity, factory: "Factory") -> None:
+        self.plug_in(entity, factory, None)
