@@ -7,6 +7,8 @@ from bridge_fake.protocol.types import CommitNormalActionRequest
 from conformance import play
 from conformance.check import Need, check
 from conformance.expect import Json, differs, equal, matches, members
+from conformance.kit.acts import HASH, UUID
+from conformance.kit.requests import refuse_commit
 from conformance.probe import Probe, shared
 from conformance.tap import REQUEST_ID
 
@@ -26,11 +28,6 @@ def save_plan(probe: Probe) -> Json:
 def _step(probe: Probe) -> Json:
     """A move to where the player stands."""
     return probe.prepare("prepare_move", target=probe.player()["position"])
-
-
-def _refused(probe: Probe, plan: Json, expected: str, **changed: object) -> None:
-    request = {"plan_token": plan["planToken"], "idempotency_key": probe.key(), **changed}
-    probe.refused(methods.commit_of(plan["actionKind"]).name, expected, **request)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,26 +89,26 @@ for step, rule, body in (
     "commit.plans-session", "A commit in a session other than its plan's is stale, whatever its planet.", Need.WRITES
 )
 def _(probe: Probe) -> None:
-    _refused(probe, save_plan(probe), "STALE_SESSION/F", envelope=REQUEST_ID, session_id=REQUEST_ID, planet_id=0)
+    refuse_commit(probe, save_plan(probe), "STALE_SESSION/F", envelope=REQUEST_ID, session_id=REQUEST_ID, planet_id=0)
 
 
 @check("commit.plans-planet", "A commit on a planet other than its plan's is stale for good.", Need.WRITES)
 def _(probe: Probe) -> None:
-    _refused(probe, save_plan(probe), "STALE_STATE/F", planet_id=0)
+    refuse_commit(probe, save_plan(probe), "STALE_STATE/F", planet_id=0)
 
 
 @check("commit.revalidates", "A commit checks its plan again, against the world as it is now.", Need.WRITES)
 def _(probe: Probe) -> None:
     overtaken = save_plan(probe)
     _do(probe, save_plan(probe))
-    _refused(probe, overtaken, "STALE_STATE/T")
+    refuse_commit(probe, overtaken, "STALE_STATE/T")
 
 
 @check("commit.receipt", "A receipt accepts, and names the action, its kind and its key.", Need.WRITES)
 def _(probe: Probe) -> None:
     done = _do(probe, _step(probe))
     members(done.receipt, accepted=True, idempotent_replay=False, action_kind="move", idempotency_key=done.key)
-    matches("actionId", done.receipt["actionId"], "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+    matches("actionId", done.receipt["actionId"], UUID)
 
 
 @check(
@@ -123,8 +120,8 @@ def _(probe: Probe) -> None:
     plan = save_plan(probe)
     members(plan, prepared=True, commit_allowed_now=False)
     equal("commitBlockers", [blocker["code"] for blocker in plan["commitBlockers"]], ["WRITES_DISABLED"])
-    _refused(probe, plan, "STALE_STATE/F", planet_id=0)
-    _refused(probe, plan, "WRITES_DISABLED/F")
+    refuse_commit(probe, plan, "STALE_STATE/F", planet_id=0)
+    refuse_commit(probe, plan, "WRITES_DISABLED/F")
 
 
 # Plans
@@ -134,7 +131,7 @@ def _(probe: Probe) -> None:
 def _(probe: Probe) -> None:
     plan = save_plan(probe)
     matches("planToken", plan["planToken"], r"[\w-]{43}")
-    matches("expectedStateHash", plan["expectedStateHash"], "sha256:[0-9a-f]{64}")
+    matches("expectedStateHash", plan["expectedStateHash"], HASH)
     members(plan, prepared=True, commit_allowed_now=True, commit_blockers=[], state_hash_version=1)
 
 
@@ -154,20 +151,20 @@ def _(probe: Probe) -> None:
 
 @check("plans.used-up", "An accepted commit uses its plan up.", Need.WRITES)
 def _(probe: Probe) -> None:
-    _refused(probe, _do(probe, _step(probe)).plan, _NOT_FOUND)
+    refuse_commit(probe, _do(probe, _step(probe)).plan, _NOT_FOUND)
 
 
 @check("plans.outlast-a-refusal", "A refused commit leaves its plan good.", Need.WRITES)
 def _(probe: Probe) -> None:
     plan = save_plan(probe)
-    _refused(probe, plan, "STALE_STATE/F", planet_id=0)
+    refuse_commit(probe, plan, "STALE_STATE/F", planet_id=0)
     _do(probe, plan)
 
 
 @check("plans.exact-token", "A token is compared as exact text.", Need.WRITES)
 def _(probe: Probe) -> None:
     plan = save_plan(probe)
-    _refused(probe, plan, _NOT_FOUND, plan_token=plan["planToken"].swapcase())
+    refuse_commit(probe, plan, _NOT_FOUND, plan_token=plan["planToken"].swapcase())
 
 
 @check("plans.blank-token", "A blank token is not found.", Need.WRITES)
@@ -192,8 +189,8 @@ def _(probe: Probe) -> None:
 def _(probe: Probe) -> None:
     plan = save_plan(probe)
     probe.age(PLAN_SECONDS)
-    _refused(probe, plan, "PLAN_EXPIRED/T")
-    _refused(probe, plan, _NOT_FOUND)
+    refuse_commit(probe, plan, "PLAN_EXPIRED/T")
+    refuse_commit(probe, plan, _NOT_FOUND)
 
 
 @check("plans.swept", "A new plan sweeps the expired ones away.", _WAITING)
@@ -201,7 +198,7 @@ def _(probe: Probe) -> None:
     plan = save_plan(probe)
     probe.age(PLAN_SECONDS)
     save_plan(probe)
-    _refused(probe, plan, _NOT_FOUND)
+    refuse_commit(probe, plan, _NOT_FOUND)
 
 
 @check("plans.capacity", "128 plans can be live. None is evicted, and a commit makes room.", world=_BARE)
@@ -241,14 +238,14 @@ def _(probe: Probe) -> None:
 @check("idempotency.other-plan", "A key cannot be used for another plan, which stays good.", Need.WRITES)
 def _(probe: Probe) -> None:
     key, plan = _do(probe, save_plan(probe)).key, save_plan(probe)
-    _refused(probe, plan, _CONFLICT, idempotency_key=key)
+    refuse_commit(probe, plan, _CONFLICT, idempotency_key=key)
     _do(probe, plan)
 
 
 @check("idempotency.other-planet", "The planet is part of what a key stands for.", Need.WRITES)
 def _(probe: Probe) -> None:
     done = _do(probe, save_plan(probe))
-    _refused(probe, done.plan, _CONFLICT, idempotency_key=done.key, planet_id=0)
+    refuse_commit(probe, done.plan, _CONFLICT, idempotency_key=done.key, planet_id=0)
 
 
 @check("idempotency.other-method", "The action's kind is part of what a key stands for.", Need.WRITES)
@@ -279,7 +276,7 @@ def _(probe: Probe) -> None:
 @check("idempotency.per-session", "Keys are kept for each session.", Need.WRITES)
 def _(probe: Probe) -> None:
     done = _do(probe, save_plan(probe))
-    _refused(probe, done.plan, _NOT_FOUND, idempotency_key=done.key, envelope=REQUEST_ID, session_id=REQUEST_ID)
+    refuse_commit(probe, done.plan, _NOT_FOUND, idempotency_key=done.key, envelope=REQUEST_ID, session_id=REQUEST_ID)
 
 
 @check("idempotency.after-the-session", "A replay works after its session has ended.", world=_BARE)
@@ -296,7 +293,7 @@ def _(probe: Probe) -> None:
     probe.age(KEY_SECONDS - _MARGIN_SECONDS)
     members(probe.commit(done.plan, done.key), idempotent_replay=True)
     probe.age(_MARGIN_SECONDS)
-    _refused(probe, done.plan, _NOT_FOUND, idempotency_key=done.key)
+    refuse_commit(probe, done.plan, _NOT_FOUND, idempotency_key=done.key)
 
 
 @check("idempotency.history-retention", "An action is forgotten 30 minutes after its end.", world=_BARE)
@@ -315,7 +312,7 @@ def _(probe: Probe) -> None:
 )
 def _(probe: Probe) -> None:
     first, _ = (_do(probe, save_plan(probe)) for _ in range(2))
-    _refused(probe, save_plan(probe), "SERVER_BUSY/T")
+    refuse_commit(probe, save_plan(probe), "SERVER_BUSY/T")
     members(probe.commit(first.plan, first.key), idempotent_replay=True)
 
 

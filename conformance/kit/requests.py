@@ -80,9 +80,9 @@ def refuse(probe: Probe, name: str, expected: str, /, **members: Any) -> None:
     holds("the message", token in message, f"it to say {token}", message)
 
 
-def refuse_commit(probe: Probe, plan: Json, expected: str) -> None:
-    name = methods.commit_of(plan["actionKind"]).name
-    probe.refused(name, expected, plan_token=plan["planToken"], idempotency_key=probe.key())
+def refuse_commit(probe: Probe, plan: Json, expected: str, **changed: object) -> None:
+    request = {"plan_token": plan["planToken"], "idempotency_key": probe.key(), **changed}
+    probe.refused(methods.commit_of(plan["actionKind"]).name, expected, **request)
 
 
 def resume(probe: Probe) -> Json:
