@@ -90,11 +90,13 @@ def _minutes_left(model: Model, trail: list[Spot], values: list[float], lacking:
     for before, spot in pairwise(trail):
         is_supply = model.routes.has_edge(spot, before)
         ends = (spot[0], before[0]) if is_supply else (before[0], spot[0])
-        if (flow := model.flows.get((*ends, spot[1]))) in model.blame:
+        if model.flows.get((*ends, spot[1])) in model.blame:
             break
         if graph.kind(spot[0]) in STORES:
+            edges = graph.net.out_edges(spot[0]) if is_supply else graph.net.in_edges(spot[0])
+            flows = (model.flows.get((source, target, spot[1])) for source, target in edges)
             seen = (stores.trend(graph, *spot) or 0) * (-1 if is_supply else 1)
-            pace = seen if seen > 0 else values[flow] * lacking if flow is not None else 0
+            pace = seen if seen > 0 else lacking * sum(values[each] for each in flows if each is not None)
             reserve = stores.stock(graph, spot[0])[spot[1]] if is_supply else stores.room(graph, *spot)
             minutes += reserve / pace if pace > NOTHING else 0
     return minutes if minutes >= _BRIEF_MINUTES else None

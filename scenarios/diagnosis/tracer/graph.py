@@ -1,6 +1,6 @@
 """The flow graph: where items can go, what each place can get, and what is wanted beyond it.
 
-A node is an object's id. A stack of buildings is one node, and so is a run of belts that nothing joins or leaves
+A node is an object's id. A stack of buildings is one node, and so is a run of like belts that nothing joins or leaves
 midway. A maker is two: it takes in at its id, and gives out at minus its id.
 """
 
@@ -112,14 +112,14 @@ class FlowGraph:
     def _group(self) -> None:
         entities = self.survey.entities
         for lane in self.lanes:
-            was_tapped = True
+            was_tapped, grade = True, 0
             for belt in (entities[each] for each in lane.belts):
                 outputs = sum(link.is_output for link in belt.connections)
-                if was_tapped or len(belt.connections) - outputs > 1:
+                if was_tapped or belt.item_id != grade or len(belt.connections) - outputs > 1:
                     lane.runs.append(belt.object_id)
                     self.lane_of[belt.object_id] = lane
                 self._add(lane.runs[-1], belt)
-                was_tapped = outputs > 1
+                was_tapped, grade = outputs > 1, belt.item_id
         for entity in entities.values():
             if entity.component_kind not in (Part.BELT, Part.POWER_NODE):
                 self._add(_foot(entity, entities).object_id, entity)

@@ -29,6 +29,8 @@ _AHEAD = 0.3
 class Pencil:
     def __init__(self, graph: FlowGraph, makers: list[Maker], item_id: int) -> None:
         self.graph, self.makers, self.item_id = graph, makers, item_id
+        self._beyond_gaps: set[int] = set()
+        """The runs of belt that are guessed to continue another, and so may carry its items only on paper."""
 
     def fill_in(self) -> None:
         for step in (
@@ -56,6 +58,7 @@ class Pencil:
                 if other is not lane and not is_bridged and self._leads_to(lane, head):
                     suspect = Suspect(Kind.BELT_BROKEN, 0, (end, head), Reluctance.MISSING)
                     graph.join(lane.runs[-1], head, {ANY: suspect})
+                    self._beyond_gaps.update(other.runs)
 
     def _leads_to(self, lane: Lane, head: int) -> bool:
         position = self.graph.survey.position
@@ -156,9 +159,13 @@ class Pencil:
             if len(lacking := self._lacking(maker)) > len(self._dry_inlets(maker)):
                 near = self._within_reach(maker.node, Part.BELT, Part.STORAGE, Part.ASSEMBLER, Part.LAB)
                 near = [-node if -node in graph.net else node for node in near]
+                near.sort(key=self._beyond_gaps.__contains__)
                 for item_id in lacking:
-                    if source := next((node for node in near if item_id in graph.carried[node]), 0):
-                        suspect = Suspect(Kind.NOT_FED, item_id, (maker.node,), Reluctance.MISSING)
+                    if sources := [node for node in near if item_id in graph.carried[node]]:
+                        # As far up the nearest belt as it can reach, where the most is left.
+                        runs = graph.lane_of[sources[0]].runs if sources[0] in graph.lane_of else sources
+                        source = next(run for run in runs if run in sources)
+                        suspect = Suspect(Kind.NOT_FED, item_id, (maker.node,), Reluctance.MISSING, source)
                         graph.join(source, maker.node, {item_id: suspect})
 
     def _dry_inlets(self, maker: Maker) -> list[int]:

@@ -159,10 +159,9 @@ class Model:
             faster = self.blaming(Suspect(Kind.SORTER_TOO_SLOW, cargo, (node,), Reluctance.SLOW, most))
             self._limit_powered(node, every | {faster: -1} | self._companions[node], most)
         elif lane := graph.lane_of.get(node):
-            speeds = {x.object_id: graph.survey.buildings[x.item_id].belt_speed_raw or 1 for x in graph.members[node]}
-            slowest = min(speeds, key=speeds.__getitem__)
-            most = speeds[slowest] * _CARGO_PER_MINUTE * ceil(lane.pile)
-            self._limit(every, most, Suspect(Kind.BELT_TOO_SLOW, cargo, (slowest,), Reluctance.SLOW, most))
+            speed = graph.survey.buildings[graph.entity(node).item_id].belt_speed_raw or 1
+            most = speed * _CARGO_PER_MINUTE * ceil(lane.pile)
+            self._limit(every, most, Suspect(Kind.BELT_TOO_SLOW, cargo, (node,), Reluctance.SLOW, most))
             if jam := self._jams.get(node):
                 self._limit({flow: 1 for flow, item_id in inflows.items() if item_id != jam.item_id}, 0, jam)
         elif graph.kind(node) in (Part.STORAGE, Part.TANK):

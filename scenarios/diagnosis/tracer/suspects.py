@@ -28,7 +28,7 @@ class Suspect:
     """The one that is most at fault comes first."""
     reluctance: Reluctance = Reluctance.BROKEN
     figure: float = 0
-    """What its kind is measured by: a capacity a minute, a stock, or the id of a network or a filter."""
+    """What its kind is measured by: a capacity a minute, a stock, or the id of a network, filter or source."""
 
     @property
     def fault(self) -> tuple[Kind, float]:

@@ -93,4 +93,6 @@ WORDINGS = {
         "Join them with poles",
     ),
 }
-NO_MAKER = Wording("Nothing on this planet makes {item}", "Build a machine or a miner for it")
+NO_MAKER = Wording(
+    "Nothing on this planet makes {item}", "Build a line for it, or diagnose it on the planet where it is made"
+)

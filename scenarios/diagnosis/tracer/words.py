@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import networkx as nx
+
 from bridge_fake.protocol.vocabulary import FactoryBufferRole
 from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
 from scenarios.diagnosis.causes import HORIZON_MINUTES, Kind
@@ -113,8 +115,17 @@ class Explainer:
             evidence.append(
                 f"{self._object(objects[0])} burns only its share of the load, which is {words['figure']} a minute."
             )
+        elif finding.kind is Kind.NOT_FED:
+            source = first.figure and self._state(int(first.figure), first.item_id)
+            evidence += [f"Within a sorter's reach: {source}"] if source else self._dead_ends(first.item_id)
         minutes = finding.minutes_left and round(finding.minutes_left, 1)
         return Explanation(finding.kind, objects, first.item_id or None, fault, evidence, minutes, repair)
+
+    def _dead_ends(self, item_id: int) -> Iterator[str]:
+        graph, item = self.graph, self._item(item_id)
+        for lane in graph.lanes:
+            if item_id in lane.cargo and not nx.node_boundary(graph.net, lane.runs):
+                yield f"Nothing takes {item} off the belt that ends at {self._object(lane.belts[-1])}."
 
     def _state(self, node: int, item_id: int) -> str | None:
         """What was seen at one step of a trail."""
