@@ -17,6 +17,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from bridge_fake.server.signals import exit_on_signals
+from scenarios.collector import collect_seldom
 from scenarios.errors import BadInput
 
 Item = TypeVar("Item")
@@ -78,6 +79,7 @@ def _serve_while(lifeline: Any) -> None:
         lifeline.poll(None)
         signal.raise_signal(signal.SIGTERM)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 import msgspec
@@ -61,6 +61,7 @@ class RequestFrame:
         return read_member(self._root, "payload", model)
 
 
+@lru_cache(maxsize=1)  # Whatever watches the wire reads the same frame again.
 def read_request(body: bytes) -> RequestFrame | None:
     """Reads a frame as the Plugin does. None is a null envelope; MalformedFrame means close."""
     root = parse(body)

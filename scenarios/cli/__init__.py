@@ -1,7 +1,5 @@
 """The `spheresim` command. Each command's module imports what it needs only when it runs, which keeps --help quick."""
 
-import atexit
-import gc
 import io
 import sys
 
@@ -27,6 +25,7 @@ from scenarios.cli import (
     trial,
 )
 from scenarios.cli.output import BAD_INPUT
+from scenarios.collector import collect_seldom
 from scenarios.errors import BadInput
 
 app = typer.Typer(
@@ -58,18 +57,12 @@ app.command()(capture.capture)
 app.command()(trial.trial)
 
 
-def _collect_garbage_seldom() -> None:
-    """The code and a world are some 300,000 objects that stay. By default the collector walks them again and again."""
-    gc.set_threshold(50_000, 3, 3)
-    atexit.register(gc.freeze)
-
-
 def main(arguments: list[str] | None = None) -> None:
     if sys.platform == "win32":  # Redirected output would be in a code page that lacks most characters.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors=stream.errors)
-    _collect_garbage_seldom()
+    collect_seldom()
     try:
         app(arguments, prog_name="spheresim")
     except BadInput as error:

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from simgame.catalog import Kind
 from simgame.clock import NEVER, TICKS_PER_SECOND
 from simgame.planet.collision import neighbours, touches
+from simgame.planet.placement import Placement
+from simgame.planet.planet import Planet
 from simgame.planet.space import Vec3, add, cross, distance, dot, length, scale, sub, unit, with_length
 from simgame.planet.vegetation import LANDING_CAPSULE
 
 if TYPE_CHECKING:
-    from simgame.factory.factory import Factory
     from simgame.mecha.mecha import Mecha
 
 JOULES_PER_METRE = 100_000
@@ -70,9 +71,14 @@ class Legs:
         else:
             velocity = scale(velocity, _COASTING) if self.speed > _STOPPED_SPEED else _STILL
         self.velocity = _STILL
+        near = [
+            entity.placement
+            for entity in neighbours(mecha.factory, here, _BODY_RADIUS + length(velocity) / TICKS_PER_SECOND)
+            if entity.id > 0 and entity.placement.building.kind not in _STEPPED_OVER
+        ]
         for tried in _ways(velocity, up):
             there = with_length(add(here, tried, 1 / TICKS_PER_SECOND), length(here))
-            if not _is_blocked(mecha.factory, here, there):
+            if not _is_blocked(mecha.factory.planet, near, here, there):
                 self.velocity, mecha.position = tried, there
                 break
 
@@ -109,17 +115,10 @@ def _sideways(up: Vec3) -> Vec3:
     return cross(up, Vec3(0.0, 1.0, 0.0) if abs(up.y) < 0.9 else Vec3(1.0, 0.0, 0.0))
 
 
-def _is_blocked(factory: "Factory", here: Vec3, there: Vec3) -> bool:
+def _is_blocked(planet: Planet, near: list[Placement], here: Vec3, there: Vec3) -> bool:
     """Whatever the mecha already stands in lets it out."""
-    planet = factory.planet
     for plant in planet.landmarks:
         entering = distance(there, plant.position) < min(plant.species.radius, distance(here, plant.position))
         if entering and plant.proto_id == LANDING_CAPSULE and planet.plant(plant.id):
             return True
-    return any(
-        entity.id > 0
-        and entity.placement.building.kind not in _STEPPED_OVER
-        and touches(entity.placement, there, _BODY_RADIUS)
-        and not touches(entity.placement, here, _BODY_RADIUS)
-        for entity in neighbours(factory, there, _BODY_RADIUS)
-    )
+    return any(touches(each, there, _BODY_RADIUS) and not touches(each, here, _BODY_RADIUS) for each in near)

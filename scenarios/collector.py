@@ -1,0 +1,10 @@
+"""How the processes that spheresim starts collect garbage. A program that imports spheresim keeps its own way."""
+
+import atexit
+import gc
+
+
+def collect_seldom() -> None:
+    """The code and a world are some 300,000 objects that stay. By default the collector walks them again and again."""
+    gc.set_threshold(50_000, 3, 3)
+    atexit.register(gc.freeze)
