@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from scenarios import runner
 from scenarios.game import Game
 from scenarios.source import Source
@@ -9,6 +11,7 @@ from scenarios.source import Source
 WARPER, FUEL_ROD = 1210, 1802
 
 
+@pytest.mark.no_cover
 def test_warpers_and_fuel_rods_hold_for_36060_ticks_in_1822_requests():
     source, requests = Source.open("joint-supply"), Counter()
 

@@ -17,8 +17,10 @@ def session(world=None, **options):
         return game.client.call(methods.GET_SESSION_STATE)
 
 
-@pytest.mark.parametrize("name", bundled("scenarios"))
+@pytest.mark.no_cover
+@pytest.mark.parametrize("name", sorted(bundled("scenarios").keys() - {"joint-supply"}))
 def test_a_bundled_scenario_passes_through_a_socket(name):
+    """joint-supply is among the live figures."""
     result = runner.run(Source.open(name))
     assert result.passed, str(result.failure)
 
