@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from simgame.catalog import ITEMS, RECIPES
+from simgame.factory.advanced_miner import AdvancedMiner
 from simgame.factory.burner import Burner
 from simgame.factory.factory import Factory
 from simgame.factory.machine import Machine
@@ -14,6 +15,27 @@ from simgame.factory.storage import Depot
 from simgame.factory.tank import Tank
 from simgame.inventory import Inventory
 from simgame.world import World
+
+_LARGEST_FRACTION = 1e18
+_CATALOGS = {"recipe_id": RECIPES} | dict.fromkeys(
+    ("item_id", "filter_id", "burning_id", "fluid_id", "fuel_id", "product_id", "proliferator_id", "water_item_id"),
+    ITEMS,
+)
+
+
+def strange_values(data: object) -> Iterator[str]:
+    """Anywhere in a save's JSON: ids that the catalog lacks, and fractions that would overflow on the wire."""
+    waiting = [("", data)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += value.items()
+        elif isinstance(value, list):
+            waiting += ((key, each) for each in value)
+        elif (value and key in _CATALOGS and value not in _CATALOGS[key]) or (
+            isinstance(value, float) and abs(value) > _LARGEST_FRACTION
+        ):
+            yield f"no {key} can be {value}"
 
 
 def contradictions(world: World) -> Iterator[str]:
@@ -36,7 +58,7 @@ def _in_factory(factory: Factory) -> Iterator[str]:
     for lane in factory.belts.lanes():
         if len(lane.fronts) != len(lane.cargo) or not all(_is_stock(item, count) for item, count, _ in lane.cargo):
             yield f"the cargo of path {lane.path_id} is unknown or has no position"
-    for entity in factory.entities.values():
+    for entity in (factory.entities | factory.prebuilds).values():
         if not all(factory.get(link.other_id) for link in entity.links.values()):
             yield f"object {entity.id} is linked to one that is missing"
         if not _is_sound(entity.part):
@@ -58,6 +80,8 @@ def _is_sound(part: Part | None) -> bool:
             return _is_stock(part.fluid_id, part.count)
         case Burner():
             return _is_stock(part.fuel_id, part.fuel_count)
+        case AdvancedMiner() if not _is_stock(part.slot.item_id, part.slot.count):
+            return False
         case Miner():
             return _is_stock(part.product_id, part.stock)
     return True

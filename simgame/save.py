@@ -5,11 +5,12 @@ A save is gzipped JSON, so damage shows in the checksum and nothing in it can ru
 
 import gzip
 import io
+from itertools import chain
 
 import msgspec
 
 from simgame.clock import TICKS_PER_SECOND, Clock
-from simgame.consistency import contradictions
+from simgame.consistency import contradictions, strange_values
 from simgame.factory.entity import Entity, Link
 from simgame.factory.factory import Factory, Registers
 from simgame.factory.lane import Lane
@@ -25,7 +26,9 @@ FORMAT = 1
 MAGIC = b"\x1f\x8b"
 """How every save begins."""
 MOST_BYTES = 256 << 20
-"""Unpacked. A 6,660-object factory takes about 2 MiB."""
+"""Unpacked. A factory of 8,000 objects takes about 2 MiB."""
+MOST_VALUES = 20_000_000
+"""Counted as commas and opening brackets, of which that factory has 300,000. Each may take 70 bytes once it is read."""
 
 
 class UnreadableSave(ValueError):
@@ -85,11 +88,18 @@ def dumps(world: World) -> bytes:
     return gzip.compress(msgspec.json.encode(snapshot(world)), compresslevel=1, mtime=0)
 
 
+def _unpacked(data: bytes) -> bytes:
+    text = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
+    if len(text) > MOST_BYTES:
+        raise UnreadableSave(f"the save unpacks to more than the limit of {MOST_BYTES >> 20} MiB")
+    if len(text) > MOST_VALUES and sum(map(text.count, b",[{")) > MOST_VALUES:
+        raise UnreadableSave(f"the save has more than the limit of {MOST_VALUES:,} values")
+    return text
+
+
 def loads(data: bytes, *, dense: bool = False) -> World:
     try:
-        text = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
-        if len(text) > MOST_BYTES:
-            raise UnreadableSave(f"the save unpacks to more than the limit of {MOST_BYTES >> 20} MiB")
+        text = _unpacked(data)
         version = msgspec.json.decode(text, type=_Header).spheresim_save
         if version > FORMAT:
             raise UnreadableSave(f"the save has format {version}, and this release reads up to {FORMAT}; upgrade it")
@@ -103,7 +113,7 @@ def loads(data: bytes, *, dense: bool = False) -> World:
 def loads_checked(data: bytes) -> World:
     """For a file that someone may have edited: its parts must agree, and a copy of it must run for a second."""
     world = loads(data)
-    if cause := next(contradictions(world), None):
+    if cause := next(chain(strange_values(msgspec.json.decode(_unpacked(data))), contradictions(world)), None):
         raise UnreadableSave(f"the save is damaged: {cause}")
     try:
         loads(data).advance(TICKS_PER_SECOND)

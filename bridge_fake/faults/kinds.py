@@ -1,6 +1,7 @@
 """Every kind of fault, and how one is read from plain data or from a command line."""
 
 import json
+import re
 from contextlib import suppress
 
 from pydantic import ValidationError
@@ -9,6 +10,9 @@ from bridge_fake.faults import files, plugin, wire, world  # noqa: F401 (they de
 from bridge_fake.faults.fault import KINDS, BadFault, Fault, unknown
 
 __all__ = ["KINDS", "BadFault", "Fault", "read_fault"]
+
+_WORD = re.compile(r'(?:"[^"]*"|\[[^][]*\]|[^\s,\uff0c])+')
+"""Commas, full-width too, and spaces part the settings, except inside a JSON string or list."""
 
 
 def read_fault(data: object) -> Fault:
@@ -34,13 +38,15 @@ def read_fault(data: object) -> Fault:
 
 
 def _from_text(text: str) -> dict[str, object]:
-    kind, *settings = text.replace(",", " ").split() or [""]
+    kind, *settings = _WORD.findall(text.replace(" = ", "=")) or [""]
     members: dict[str, object] = {"kind": kind}
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:
             raise BadFault(f"write each setting of {kind} as KEY=VALUE, not {setting!r:.60}")
-        members[key := key.replace("-", "_")] = value
+        if (key := key.lower().replace("-", "_")) in members:
+            raise BadFault(f"{key!r:.60} is given twice; give it once")
+        members[key] = value
         with suppress(ValueError, RecursionError):
             members[key] = json.loads(value)
     return members

@@ -19,6 +19,8 @@ from conformance.contract.csharp_syntax import camel_case, children, evaluate, h
 from conformance.contract.model import LIST, MAP, BadContract, Contract, Member, Shape, Signature, Unknown
 from conformance.contract.python import built_in
 
+MAX_SOURCE_BYTES = 4 << 20
+
 _METHODS = "BridgeMethods"
 _BUILD_OUTPUT = {"bin", "obj"}
 _CLASSES = {"class_declaration", "record_declaration", "struct_declaration"}
@@ -68,6 +70,8 @@ def read_csharp(path: Path) -> Contract:
     for file in files:
         if _BUILD_OUTPUT.isdisjoint(file.relative_to(path).parts):
             name = file.relative_to(path if path.is_dir() else path.parent)
+            if file.stat().st_size > MAX_SOURCE_BYTES:
+                raise BadContract(f"{name} is larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB")
             try:
                 root = parser.parse(file.read_text(encoding="utf-8-sig").encode()).root_node
             except UnicodeError:

@@ -91,7 +91,7 @@ def from_schema(document: object) -> Contract:
     if version is None:
         raise BadContract("this is not what `spheresim contract export` writes: it has no x-spheresim-contract")
     if version != VERSION:
-        raise BadContract(f"this export has format {version}, and this spheresim reads {VERSION}; upgrade spheresim")
+        raise BadContract(f"this export has format {version!r:.20}, and only {VERSION} is known; upgrade spheresim")
     try:
         export = msgspec.convert(document, _Export)
     except msgspec.ValidationError as error:

@@ -10,6 +10,9 @@ import typer
 from scenarios.cli import output
 from scenarios.errors import BadInput, unknown
 
+MAX_PAYLOAD_BYTES = 16 << 20
+"""More than a frame holds, so that the Plugin's own limit can be tried."""
+
 
 def call(
     method: Annotated[str, typer.Argument(metavar="METHOD", help="One of the 64, such as get_player_state.")],
@@ -27,8 +30,11 @@ def call(
 
     if method not in BY_NAME:
         raise unknown("method", method, BY_NAME)
+    text = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1) if payload == "-" else payload
+    if len(text) > MAX_PAYLOAD_BYTES:
+        raise BadInput(f"the payload is larger than the limit of {MAX_PAYLOAD_BYTES >> 20} MiB")
     try:
-        members = json.loads(sys.stdin.buffer.read() if payload == "-" else payload)
+        members = json.loads(text)
         output.as_json(members).encode()  # Half of a surrogate pair parses, but cannot be sent.
     except (ValueError, RecursionError) as error:
         raise BadInput(f"the payload is not JSON: {error}") from None

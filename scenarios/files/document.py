@@ -1,6 +1,7 @@
 """A YAML 1.2 file as plain data that remembers the line of every value."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,13 +22,32 @@ MAX_PROBLEMS_SHOWN = 10
 _BAD_ESCAPE = "found invalid Unicode character escape code"
 _ESCAPES = re.compile(rb"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
 _LOOKALIKES = {
-    "\t": "indent with spaces, not tabs",
     "\u00a0": "replace the no-break space near here with a plain one",
     "\u3000": "replace the full-width space near here with a plain one",
     "\uff1a": "replace the full-width colon near here with ': '",
     "\uff0c": "replace the full-width comma near here with ','",
+    "\u2212": "replace the minus sign near here with '-'",
 }
+_NOT_YAML = {"\t": "indent with spaces, not tabs", "```": "take out the lines of ``` around the text"} | _LOOKALIKES
 _Model = TypeVar("_Model", bound=BaseModel)
+
+
+@dataclass(slots=True)
+class Folder:
+    """Where a file's names of other files start from."""
+
+    path: Path
+    bytes_left: int = MAX_BYTES
+
+    def admit(self, name: str) -> Path:
+        """A plain file, since a device or a pipe might never end. Each mention counts towards one limit."""
+        path = self.path / name
+        if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on an overlong name)
+            raise BadInput(f"{path!s:.300}: cannot be read: it is missing, or is not a plain file")
+        self.bytes_left -= path.stat().st_size
+        if self.bytes_left < 0:
+            raise BadInput(f"the files that this one names are together larger than the limit of {MAX_BYTES:,} bytes")
+        return path
 
 
 @dataclass(slots=True)
@@ -61,9 +81,9 @@ class Document:
             raise BadInput(self.describe(where + error.where, str(error))) from None
 
     def checked(self, model: type[_Model]) -> _Model:
-        """Validators get the file's folder as their context."""
+        """Validators get the file's `Folder` as their context."""
         try:
-            return model.model_validate(self.data, context=Path(self.origin).parent)
+            return model.model_validate(self.data, context=Folder(Path(self.origin).parent))
         except ValidationError as invalid:
             problems = []
             for error in invalid.errors()[:MAX_PROBLEMS_SHOWN]:
@@ -74,7 +94,7 @@ class Document:
                     problems.append(self.describe(where, "this is required"))
                 else:
                     problems.append(self.describe(where, f"{error['msg']}, not {error['input']!r:.60}"))
-            raise BadInput("\n".join(problems)) from None
+            raise BadInput("\n".join(each + _hints(each, _LOOKALIKES) for each in problems)) from None
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -113,6 +133,9 @@ def _syntax_message(origin: str, error: yaml.MarkedYAMLError, content: bytes) ->
     line = min(len(lines), error.problem_mark.line + 1 if error.problem_mark else 1)
     if error.problem == _BAD_ESCAPE:
         return f"{origin}:{line}: this text has an escape that is only half of a character, or none"
-    near = b"".join(lines[max(0, line - 2) : line])
-    hints = "".join(f"; {hint}" for character, hint in _LOOKALIKES.items() if character.encode() in near)
-    return f"{origin}:{line}: not valid YAML: {error.problem}{context}{hints}"
+    near = b"".join(lines[max(0, line - 2) : line]).decode(errors="replace")
+    return f"{origin}:{line}: not valid YAML: {error.problem}{context}{_hints(near, _NOT_YAML)}"
+
+
+def _hints(text: str, hints: dict[str, str]) -> str:
+    return "".join(f"; {hint}" for suspect, hint in hints.items() if suspect in text)

@@ -39,7 +39,7 @@ def bundled_if_named(world: object) -> object:
 def _invariants(value: object) -> object:
     from scenarios.campaign.invariants import INVARIANTS  # Most files have no use for them.
 
-    words = list(INVARIANTS) if value == "all" else value if isinstance(value, list) else [value]
+    words = list(INVARIANTS) if slug(str(value)) == "all" else value if isinstance(value, list) else [value]
     for index, word in enumerate(words):
         if slug(str(word)) not in INVARIANTS:
             raise unknown("invariant", word, INVARIANTS, (index,) if words is value else ())

@@ -16,9 +16,15 @@ MAX_DEPTH = 32
 MAX_VALUES = 2_000_000
 MAX_ALIASED_VALUES = 200_000
 """An alias counts as everything that it stands for."""
+MAX_ALIASED_CHARACTERS = 16_000_000
+MAX_KEYS = 1000
+"""In one mapping. The catalog has fewer items, recipes or technologies than this."""
+MAX_DIGITS = 100
 
 _TAG = "tag:yaml.org,2002:"
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
+_TOO_WIDE = f"a mapping has more than {MAX_KEYS:,} keys"
+_THOUSANDS = re.compile("[0-9]{3}")
 _PLAIN = re.compile(
     r"(?P<int>[-+]?(?:[0-9][0-9_]*|0b[01_]+|0o[0-7_]+|0x[0-9a-fA-F_]+))"
     r"|(?P<float>[-+]?(?:(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]+)?|\.(?:inf|Inf|INF))"
@@ -45,6 +51,7 @@ class Tree:
     """None while the anchor's own value is being read."""
     count: int = 0
     aliased: int = 0
+    aliased_characters: int = 0
 
     def root(self) -> object:
         self.next_event()
@@ -89,6 +96,8 @@ class Tree:
     def _scalar(self, event: Any, tag: str) -> object:
         if not tag and not event.style and not event.tag and (match := _PLAIN.fullmatch(event.value)):
             tag = str(match.lastgroup)
+        if tag == "int" and len(event.value) > MAX_DIGITS:
+            raise self._refusal(event, f"this number has more than {MAX_DIGITS} digits")
         try:
             return _SCALARS[tag](event.value) if tag else event.value
         except (ValueError, LookupError):
@@ -106,14 +115,19 @@ class Tree:
         while not isinstance(key := self.next_event(), yaml.MappingEndEvent):
             if (name := self._key(key, where)) in own:
                 raise self._refusal(key, f"{name!r} is given twice; the first is on line {self.lines[*where, name]}")
+            if len(own) == MAX_KEYS:
+                raise self._refusal(key, _TOO_WIDE)
             value = self._value(self.next_event(), (*where, name), key)
+            if value is None and _THOUSANDS.fullmatch(name) and type(next(reversed(own.values()), None)) is int:
+                raise self._refusal(key, f"a comma inside {{ }} ends the number before {name!r}; write 25000 or 25_000")
             if name != "<<" or getattr(key, "style", None):
                 own[name] = value
                 continue
             for base in value if isinstance(value, list) else [value]:
                 if not isinstance(base, dict):
                     raise self._refusal(key, "'<<' merges mappings only")
-                merged = base | merged
+                if len(merged := base | merged) > MAX_KEYS:
+                    raise self._refusal(key, _TOO_WIDE)
         return merged | own if merged else own
 
     def _key(self, event: Any, where: Where) -> str:
@@ -122,6 +136,7 @@ class Tree:
                 self.anchors[event.anchor] = where, event.value
             return str(event.value)
         if isinstance(event, yaml.AliasEvent) and isinstance(name := self._anchored(event)[1], str | int | float):
+            self._count_aliased(event, str(name))
             return str(name)
         raise self._refusal(event, "a key must be a word or a number")
 
@@ -132,10 +147,17 @@ class Tree:
             raise self._refusal(alias, _TOO_DEEP)
         return found
 
-    def _copy(self, source: Where, value: object, where: Where, start: Any) -> object:
+    def _count_aliased(self, start: Any, value: object) -> None:
         self.aliased += 1
+        self.aliased_characters += len(value) if isinstance(value, str) else 0
+        self.aliased_characters += sum(map(len, value)) if isinstance(value, dict) else 0
         if self.aliased > MAX_ALIASED_VALUES:
             raise self._refusal(start, f"the file's aliases stand for more than {MAX_ALIASED_VALUES:,} values")
+        if self.aliased_characters > MAX_ALIASED_CHARACTERS:
+            raise self._refusal(start, f"the file's aliases stand for more than {MAX_ALIASED_CHARACTERS:,} characters")
+
+    def _copy(self, source: Where, value: object, where: Where, start: Any) -> object:
+        self._count_aliased(start, value)
         if len(where) > MAX_DEPTH:
             raise self._refusal(start, _TOO_DEEP)
         if source in self.lines:

@@ -22,6 +22,7 @@ from scenarios.errors import BadInput, Unmet, unknown
 from scenarios.files.names import items, recipes, techs
 from scenarios.files.spec import Number, Spec, Whole
 
+MAX_PATH_CHARACTERS = 1000
 _PART = re.compile(r"(?:^|\.)(?P<member>\w+)|\[(?P<index>-?\d{1,9})\]|\[(?P<key>\w+)=(?P<wanted>[^]]+)\]")
 _VOCABULARIES = {"itemid": items, "recipeid": recipes, "techid": techs}
 _FILLED = "the references have been filled in"
@@ -45,6 +46,8 @@ def _same(left: JsonValue, right: JsonValue) -> bool:
 
 
 def check_path(path: str) -> str:
+    if len(path) > MAX_PATH_CHARACTERS:
+        raise BadInput(f"a path has at most {MAX_PATH_CHARACTERS:,} characters")
     if not path or _PART.sub("", path):
         raise BadInput(f"{path!r} is not a path; write it like networks[0].consumerRatio or inventory[itemId=coal]")
     for part in _PART.finditer(path):

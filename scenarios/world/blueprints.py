@@ -7,8 +7,9 @@ from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
 from scenarios.blueprint import reading
 from scenarios.errors import BadInput
+from scenarios.files.document import Folder
 from scenarios.files.spec import Cell, Entries, ItemId, Name, Spec
-from scenarios.world.site import MAX_OBJECTS, Site
+from scenarios.world.site import Site, check_object_count
 from simgame.blueprint import codec, placing
 from simgame.factory.factory import Factory
 from simgame.planet import mining
@@ -31,7 +32,8 @@ class BlueprintSpec(Spec):
         if (self.string is None) == (self.file is None):
             raise BadInput("give either 'string' or 'file'")
         try:
-            self._text = reading.read_text(Path(info.context or "", self.file)) if self.file else self.string or ""
+            folder = info.context or Folder(Path())
+            self._text = self.string or "" if self.file is None else reading.read_text(folder.admit(self.file))
         except BadInput as error:
             raise BadInput(str(error), ("file",)) from None
         return self
@@ -44,8 +46,7 @@ class BlueprintSpec(Spec):
         factory = site.factory
         with reading.refusals(self.file or "", remedy="name them in 'leave_out' to do without"):
             body = placing.without(codec.decode(self._text).body, self.leave_out)
-            if len(factory.entities) + len(body.records) > MAX_OBJECTS:
-                raise BadInput(f"the world has more than the limit of {MAX_OBJECTS:,} objects")
+            check_object_count(len(factory.entities) + len(body.records))
             placed = placing.placements(body, self.at, self.yaw // 90)
             placed = {index: _sited(factory, placement) for index, placement in placed.items()}
             entities = placing.erect(factory, body, placed)

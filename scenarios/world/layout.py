@@ -15,7 +15,7 @@ from scenarios.world.lakes import LakeSpec
 from scenarios.world.lines.bus import Bus
 from scenarios.world.lines.spec import BusSpec, LineSpec
 from scenarios.world.player import PlayerSpec
-from scenarios.world.site import Site
+from scenarios.world.site import Site, check_object_count
 from scenarios.world.sorters import SorterSpec
 from scenarios.world.techs import Techs, set_hashes, set_research
 from scenarios.world.veins import VeinsSpec
@@ -70,6 +70,8 @@ class GroundSpec(Spec):
         return planet
 
     def lay(self, site: Site) -> None:
+        listed = len(self.buildings) + len(self.sorters) + sum(field.count for field in self.fields)
+        check_object_count(len(site.factory.entities) + listed)
         with site.factory.editing():
             for key in LISTS:
                 if key == "lines" and self.lines:

@@ -3,6 +3,8 @@
 import json
 import os
 from collections import defaultdict
+from itertools import islice
+from math import ceil
 from random import Random
 
 NUMBERS = [0, -1, 1, 2, 7, 255, 1001, 2001, 2303, 65_536, 2**31 - 1, -(2**31), 2**63 - 1, 10**30]
@@ -25,6 +27,7 @@ OTHERS = [None, True, [], {}, [[]], [None], [0, 0], {"x": 1}]
 
 SCALE = int(os.environ.get("SPHERESIM_FUZZ", "1"))
 """For a wider search, a multiple of the usual number of cases."""
+SEED = int(os.environ.get("SPHERESIM_FUZZ_SEED", "0"))
 
 
 def places(data, where=()):
@@ -35,7 +38,7 @@ def places(data, where=()):
 
 def mutants(data, count, seed=0):
     """Pairs of a description and a copy with one change. A member is as likely in a short list as in a long one."""
-    random, text, by_member = Random(seed), json.dumps(data), defaultdict(list)
+    random, text, by_member = Random(f"{SEED} {seed}"), json.dumps(data), defaultdict(list)
     for where in places(data):
         by_member[tuple(key for key in where if not str(key).isdigit()), len(where)].append(where)
     groups = list(by_member.values())
@@ -67,12 +70,20 @@ def _change(parent, key, random):
 
 
 def damaged(content, count, seed=0):
-    """Copies of some bytes, each with a stretch cut out, repeated or overwritten."""
-    random = Random(seed)
+    """Pairs of a description and a copy of some bytes, with a stretch cut out, repeated or overwritten."""
+    random = Random(f"{SEED} {seed}")
     for _ in range(count * SCALE):
         start = random.randrange(len(content))
         end = start + random.choice([0, 1, 1, 4, 40, len(content)])
         noise = random.choice(
             [b"", content[start:end] * 2, random.randbytes(2), bytes([random.choice(b'"\\{[,:-e\0')])]
         )
-        yield content[:start] + noise + content[end:]
+        yield f"[{start}:{end}] = {noise!r:.40}", content[:start] + noise + content[end:]
+
+
+def of_each(samples, change, count):
+    """So many cases in all, of samples by name, taken in a seeded order."""
+    names = Random(SEED).sample(sorted(samples), min(count, len(samples)) if SCALE == 1 else len(samples))
+    for name in names:
+        cases = islice(change(samples[name], count, name), ceil(count * SCALE / len(names)))
+        yield from ((f"{name}: {description}", case) for description, case in cases)

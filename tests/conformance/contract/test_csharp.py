@@ -140,5 +140,5 @@ def test_another_encoding_is_named(tmp_path):
 def test_without_the_parser_the_message_says_what_to_install(read, monkeypatch):
     monkeypatch.delitem(sys.modules, "conformance.contract.csharp", raising=False)
     monkeypatch.setitem(sys.modules, "tree_sitter_c_sharp", None)
-    with pytest.raises(BadContract, match=r"spheresim\[csharp\]"):
+    with pytest.raises(BadContract, match=r"pip install .\.\[csharp\]"):
         read("public class A { }")
