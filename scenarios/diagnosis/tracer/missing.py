@@ -193,12 +193,13 @@ class Pencil:
                 above = set(inlets).union(*(nx.ancestors(graph.net, each) for each in inlets))
                 origins = [node for node in sorted(above) if item_id in graph.wanted[node] and self._is_origin(node)]
                 stores = [node for node in origins if graph.kind(node) in STORES]
-                for node in stores or origins:
+                # A sorter that has lost what it picked from is the origin only if there is no other.
+                fixed = [node for node in origins if graph.kind(node) != Part.INSERTER]
+                for node in stores or fixed or origins:
                     self._refill(node, item_id)
 
     def _is_origin(self, node: int) -> bool:
-        kind = self.graph.kind(node)
-        return node > 0 and (kind == Part.STATION or (kind != Part.INSERTER and not self.graph.net.pred[node]))
+        return node > 0 and (self.graph.kind(node) == Part.STATION or not self.graph.net.pred[node])
 
     def _refill(self, node: int, item_id: int) -> None:
         graph = self.graph

@@ -234,7 +234,7 @@ class Model:
             self._outlet(spot, inf)
         elif kind in STORES or entity.logistics_station:
             figure = stores.room(graph, node, item_id)
-            is_last = not any(item_id in graph.carried[after] for after in graph.net.succ[node])
+            is_last = stores.is_last(graph, node, item_id)
             is_fetched = is_last and item_id in self._disposable and stores.is_emptied(graph, node, item_id)
             self.reserves[spot].append(self._outlet(spot, inf if is_fetched else figure / HORIZON_MINUTES))
         elif kind == Part.POWER_GENERATOR:

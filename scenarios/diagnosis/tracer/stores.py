@@ -1,6 +1,7 @@
 """Depots, tanks and station slots: what they hold, what they have room for, and which way their stock is going."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from bridge_fake.protocol.vocabulary import FactoryComponentKind as Part
 from scenarios.diagnosis.tracer.graph import FlowGraph
@@ -37,22 +38,37 @@ def trend(graph: FlowGraph, node: int, item_id: int) -> float | None:
     return (counts[-1] - counts[0]) / minutes if minutes else None
 
 
+def is_last(graph: FlowGraph, node: int, item_id: int) -> bool:
+    return not any(item_id in graph.carried[after] for after in graph.net.succ[node])
+
+
 def is_refilled(graph: FlowGraph, node: int, item_id: int) -> bool:
     """Whether its stock holds up although the item is being used, as when the player or bots top it up."""
-    (first, *later), rate = _counts(graph, node, item_id), graph.survey.rates.get(item_id)
-    return first > 0 and _holds(graph, [first - each for each in later], rate.consumed_count if rate else 0)
+    peers = (each for each in _holders(graph, item_id) if not graph.is_fed(each, item_id))
+    used = rate.consumed_count if (rate := graph.survey.rates.get(item_id)) else 0
+    return _counts(graph, node, item_id)[0] > 0 and _holds(graph, node, peers, item_id, -1, used)
 
 
 def is_emptied(graph: FlowGraph, node: int, item_id: int) -> bool:
     """Whether it has room and keeps it although the item is being made, as when craft from elsewhere fetch it."""
-    (first, *later), rate = _counts(graph, node, item_id), graph.survey.rates.get(item_id)
-    gains = [each - first for each in later]
-    return room(graph, node, item_id) > 0 and _holds(graph, gains, rate.produced_count if rate else 0)
+    peers = (each for each in _holders(graph, item_id) if is_last(graph, each, item_id))
+    made = rate.produced_count if (rate := graph.survey.rates.get(item_id)) else 0
+    return room(graph, node, item_id) > 0 and _holds(graph, node, peers, item_id, 1, made)
 
 
-def _holds(graph: FlowGraph, changes: list[int], turnover: int) -> bool:
-    is_telling = graph.survey.minutes_watched > 0 and turnover >= _LEAST_TURNOVER
-    return is_telling and any(change <= _JITTER * turnover for change in changes)
+def _holders(graph: FlowGraph, item_id: int) -> Iterator[int]:
+    return (each for each in graph.survey.stock if each in graph.members and item_id in graph.carried[each])
+
+
+def _holds(graph: FlowGraph, node: int, peers: Iterable[int], item_id: int, sign: int, turnover: int) -> bool:
+    """The turnover is the planet's, so a store that merely waits while its peers are used up does not hold."""
+    if not graph.survey.minutes_watched or turnover < _LEAST_TURNOVER:
+        return False
+    together = [sum(look) for look in zip(*(_counts(graph, each, item_id) for each in {node, *peers}), strict=False)]
+    return all(
+        any(sign * (each - first) <= _JITTER * turnover for each in later)
+        for first, *later in (_counts(graph, node, item_id), together)
+    )
 
 
 def _counts(graph: FlowGraph, node: int, item_id: int) -> list[int]:

@@ -60,6 +60,13 @@ def test_a_fault_is_named_with_its_object_and_its_repair(changes, cause, words):
     assert words in it.text
 
 
+def test_a_sorter_whose_source_was_taken_down_is_where_the_way_begins():
+    game = line()
+    with game.world.factory.editing():
+        game.world.factory.remove(game.player.objects.get("ore").ids[0])
+    assert told(game).causes == {"belt_broken picker"}
+
+
 def test_a_higher_rate_names_each_limit_with_what_it_lacks():
     it = told(line(), rate=100)
     assert it.causes == {"too_few_machines smelter"}
@@ -156,6 +163,12 @@ def tended(game, change):
 def test_a_store_that_is_topped_up_by_hand_is_no_cause():
     game = tended(line(ore={"stock": {"iron-ore": 300}}), lambda stock, ticks: stock.add(1001, ticks // 15))
     assert not told(game, after=900, watch=600).causes
+
+
+def test_a_store_that_waits_while_another_is_used_up_is_not_taken_to_be_topped_up():
+    spare = {"item": "depot-mk-i", "at": [5, 2], "stock": {"iron-ore": 100}}
+    game = line(ore={"stock": {"iron-ore": 200}}, spare=spare, second={"from": "spare", "to": "feed"})
+    assert [each["kind"] for each in told(game, after=2400, watch=600).data["causes"]] == ["source_empty"]
 
 
 def test_a_store_that_drains_for_no_known_reason_gets_a_warning():
