@@ -42,9 +42,9 @@ class _Census:
     ore_cost: float
     labs_research: bool = False
     produced: Counter[int] = field(default_factory=Counter)
-    under_way: Counter[int] = field(default_factory=Counter)
-    """The ingredients of running cycles. The statistics count them as consumed, even if they are then handed back."""
     recipes: dict[Machine, Recipe] = field(default_factory=dict)
+    under_way: set[Machine] = field(default_factory=set)
+    """In mid-cycle. The statistics count its ingredients as consumed, even if they are then handed back."""
     ore: dict[int, Counter[int]] = field(default_factory=dict)
     cleared: dict[int, set[int]] = field(default_factory=dict)
     """The last two go by planet."""
@@ -72,7 +72,6 @@ class ItemsConserved(Books[_Census]):
             census.held.update(_yet_to_change(task))
         for factory in world.factories.values():
             _count_factory(census, factory)
-        census.held.subtract(census.under_way)  # They are among the machines' contents too.
         return census
 
     def balance(self, was: _Census, now: _Census, interval: Interval, world: World) -> None:
@@ -81,10 +80,12 @@ class ItemsConserved(Books[_Census]):
         unexplained.subtract(interval.gifts)
         if interval.ticks:
             unexplained.update(was.chamber - now.chamber)
-            for lost in was.recipes.keys() - now.recipes.keys():
-                may_gain.update(dict(was.recipes[lost].inputs))
-        else:
-            unexplained.subtract(was.under_way - now.under_way)
+        for machine, recipe in was.recipes.items():
+            if now.recipes.get(machine) is not recipe:
+                if interval.ticks:
+                    may_gain.update(dict(recipe.inputs))
+                elif machine in was.under_way:
+                    unexplained.subtract(dict(recipe.inputs))
         for task in world.mecha.replicator.tasks:
             if task.number > was.tasks_ever:
                 unexplained.subtract(_yet_to_change(task))
@@ -132,7 +133,8 @@ def _count_factory(census: _Census, factory: Factory) -> None:
         elif isinstance(part, Machine) and part.recipe:
             census.recipes[part] = part.recipe
             if part.running or part.time:
-                census.under_way.update(dict(part.recipe.inputs))
+                census.under_way.add(part)
+                held.subtract(dict(part.recipe.inputs))  # They are among its contents too.
     for lane in factory.belts.lanes():
         for item_id, count, _ in lane.cargo:
             held[item_id] += count
