@@ -91,7 +91,7 @@ def slack(plan):
 
 def measured(plan):
     line = Line(plan)
-    line.run(WARM_UP)
+    line.run(max(WARM_UP, len(plan.stages)))  # Each stage takes a while to fill.
     return line.run(MINUTES)
 
 

@@ -61,7 +61,8 @@ def test_misses_are_shown_fail_in_junit_and_can_fail_the_run(spheresim, mine):
 def test_the_first_failure_is_shown_unasked_and_as_plain_text(spheresim, mine):
     status, out, _ = spheresim("bench", "bench_mine.py:broken", "--seeds", "1..3")
     assert status == 0
-    assert out.count("raised ValueError at bench_mine.py:5: [bold]oops \n") == 1
+    assert out.count("raised ValueError at bench_mine.py:5: [bold]oops") == 1
+    assert "\x1b" not in out
 
 
 def test_charts_are_drawn_for_each_diagnoser_whatever_its_name(spheresim, mine):
