@@ -54,13 +54,7 @@ def _kept_at(graph: FlowGraph, node: int) -> set[int]:
     if kind == Part.BELT:
         return graph.present(node) if any((node, each) in graph.sinks for each in graph.carried[node]) else set()
     if kind == Part.STATION:
-        return {
-            item_id
-            for item_id in graph.admits[node]
-            if stores.room(graph, node, item_id)
-            or (slot := slot_of(graph, node, item_id)).total_ordered
-            or slot.local_logic == StationSlotLogic.DEMAND
-        }
+        return {item_id for item_id in graph.admits[node] if _slot_keeps(graph, node, item_id)}
     if kind in STORES:
         leaving = {each for sorter in after for each in _delivered(graph, node, sorter)}
         ample = {
@@ -70,6 +64,15 @@ def _kept_at(graph: FlowGraph, node: int) -> set[int]:
         }
         return ample if after else graph.carried[node]
     return set(graph.admits.get(node, graph.carried[node] if kind in (Part.OTHER, Part.FRACTIONATOR) else ()))
+
+
+def _slot_keeps(graph: FlowGraph, station: int, item_id: int) -> bool:
+    """A slot that nothing empties is as good as full once it is past half."""
+    slot, room = slot_of(graph, station, item_id), stores.room(graph, station, item_id)
+    if slot.total_ordered or slot.local_logic == StationSlotLogic.DEMAND:
+        return True
+    has_way_out = slot.remote_logic == StationSlotLogic.SUPPLY or not stores.is_last(graph, station, item_id)
+    return room > (0 if has_way_out else slot.count)
 
 
 def _delivered(graph: FlowGraph, store: int, carrier: int) -> set[int]:

@@ -45,6 +45,15 @@ def test_a_route_must_be_within_the_drones_range():
     assert told(game, rate=60).causes == {"station_no_route port"}
 
 
+@pytest.mark.parametrize(("count", "causes"), [(10, set()), (97, {"station_belt_blocked depot"})])
+def test_a_second_item_blocks_the_belt_into_a_station_before_its_slot_is_quite_full(count, causes):
+    slots = [ORE | {"local": "supply"}, {"item": "coal", "count": count, "max": 100}]
+    mixed = {"item": "depot-mk-i", "at": [-20, 10], "stock": {"iron-ore": 2000, "coal": 500}}
+    inlet = {"inlet": {"from": [-20, 8], "to": "depot"}, "filler": {"from": "mixed", "to": "inlet"}}
+    inlet["mast"] = {"item": "tesla-tower", "at": [-15, 7]}
+    assert told(by_drone({"slots": slots}, mixed=mixed, **inlet), rate=60).causes == causes
+
+
 def test_an_import_has_stalled_only_when_its_slot_is_nearly_empty():
     assert told(by_vessel(count=500), rate=60).causes == set()
     assert told(by_vessel(count=5), rate=60).causes == {"import_stalled port"}
