@@ -1,6 +1,6 @@
 """The account of every accepted commit, kept beside the Plugin, so that it outlasts its memory and its launches."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ from bridge_fake.protocol.model import WireModel
 from bridge_fake.protocol.types import ActionResultSnapshot, PreparedNormalAction
 from bridge_fake.protocol.vocabulary import ItemBudgetDirection, NormalActionState
 
+MOST_COMMITS = 10_000
+"""Older ones stay in the counts alone, so that memory stays flat."""
 _NOT_THE_WISH = ("hash", "token", "revision", "session_id")
 """Members of a prepare that say when it was asked for, not what."""
 
@@ -25,6 +27,7 @@ _NOT_THE_WISH = ("hash", "token", "revision", "session_id")
 @dataclass(slots=True)
 class _Line:
     commit: Commit
+    wish: str
     record: Record | None
     """Until its result can no longer change."""
 
@@ -43,7 +46,7 @@ class Ledger:
     """Listens at the dispatch seam, so it has a commit whose reply was lost, and one that ran after its time-out."""
 
     def __init__(self, host: Host) -> None:
-        self._lines: list[_Line] = []
+        self._lines = deque[_Line]()
         self._by_action: dict[str, _Line] = {}
         self._by_wish: dict[str, _Line] = {}
         lifetime = timedelta(seconds=2 * host.settings.plan_token_lifetime_seconds)
@@ -64,12 +67,10 @@ class Ledger:
         return to_plain(result) if result else None
 
     def report(self) -> LedgerReport:
-        commits = [line.update() for line in self._lines]
-        own = [commit for commit in commits if not commit.set_up]
         return LedgerReport(
-            commits=commits,
-            accepted=Counter(commit.method for commit in own),
-            duplicates=sum(commit.repeats is not None and commit.method == "commit_build" for commit in own),
+            commits=[line.update() for line in self._lines],
+            accepted=self._accepted,
+            duplicates=self._duplicates,
             requests=self._requests.total(),
             calls=self._requests,
             refusals=self._refusals,
@@ -78,12 +79,14 @@ class Ledger:
     def frozen(self) -> "Ledger":
         """A copy that no longer follows the game."""
         twin = copy(self)
-        twin._lines = [replace(line, commit=line.update(), record=None) for line in self._lines]
+        twin._lines = deque(replace(line, commit=line.update(), record=None) for line in self._lines)
+        twin._accepted = self._accepted.copy()
         twin._requests, twin._refusals, twin._told = self._requests.copy(), self._refusals.copy(), self._told.copy()
         return twin
 
     def _begin(self) -> None:
         self._requests, self._refusals = Counter[str](), Counter[str]()
+        self._accepted, self._duplicates = Counter[str](), 0
         self._told: dict[str, WireModel] = {}
 
     def _listen(self, call: Call, proceed: Callable[[], WireModel]) -> WireModel:
@@ -113,7 +116,7 @@ class Ledger:
         wish = repr((call.method, [each for each in vars(asked).items() if not _says_when(each[0])]))
         earlier = self._by_wish.get(wish)
         commit = Commit(
-            number=len(self._lines) + 1,
+            number=self._lines[-1].commit.number + 1 if self._lines else 1,
             tick=call.plugin.tick,
             method=call.method,
             key=request.idempotency_key,
@@ -121,12 +124,22 @@ class Ledger:
             paid=_price(plan),
             repeats=earlier.commit.number if earlier else None,
         )
-        line = _Line(commit, call.plugin.history.find(receipt.action_id))
+        line = _Line(commit, wish, call.plugin.history.find(receipt.action_id))
         self._lines.append(line)
         self._by_action[receipt.action_id] = self._by_wish[wish] = line
+        self._accepted[call.method] += 1
+        self._duplicates += bool(earlier) and call.method == "commit_build"
+        if len(self._lines) > MOST_COMMITS:
+            self._forget(self._lines.popleft())
         for each in self._open:  # A record holds on to its world.
             each.update()
         self._open = [each for each in (*self._open, line) if each.record]
+
+    def _forget(self, line: _Line) -> None:
+        line.record = None
+        self._by_action.pop(line.commit.action_id, None)
+        if self._by_wish[line.wish] is line:
+            del self._by_wish[line.wish]
 
 
 def _says_when(member: str) -> bool:

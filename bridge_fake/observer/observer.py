@@ -53,7 +53,7 @@ class Observer:
         self._supervisor = supervisor
         self._stamp = count(1).__next__
         self._timeline, self._sampler = Timeline(self._stamp), Sampler(self._stamp)
-        self._actions: list[Entry] = []
+        self._actions: dict[int, Entry] = {}
         self._faults: dict[int, FaultReport] = {}
         self._layouts: dict[Factory, tuple[int, Layout] | None] = {}
         self._names_seen = 0
@@ -141,10 +141,11 @@ class Observer:
                 self._timeline.add(tick, "fault", fault.kind, "fired", settings, bad=True).times = firings
 
     def _note_actions(self) -> None:
-        for index, commit in enumerate(self._supervisor.ledger.report().commits):
-            if index == len(self._actions):
-                self._actions.append(self._timeline.add(commit.tick, "action", commit.method.removeprefix("commit_")))
-            entry = self._actions[index]
+        known, self._actions = self._actions, {}
+        for commit in self._supervisor.ledger.report().commits:
+            name = commit.method.removeprefix("commit_")
+            entry = known.get(commit.number) or self._timeline.add(commit.tick, "action", name)
+            self._actions[commit.number] = entry
             if entry.note != commit.state or not entry.detail or commit.replays:
                 self._timeline.amend(entry, commit.state, *_account(commit), bad=commit.state in _WENT_WRONG)
 

@@ -92,7 +92,7 @@ class Commit(Report):
 
 
 class LedgerReport(Report):
-    """Every accepted commit. The counts leave out an incident's set-up."""
+    """The last 10,000 accepted commits, and counts of all. The counts leave out an incident's set-up."""
 
     commits: list[Commit]
     accepted: dict[str, int]

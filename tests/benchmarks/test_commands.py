@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from scenarios.source import bundled
 from scenarios.world.cache import FOLDER_VARIABLE
 from tests.benchmarks.support import LIBRARIES, SPHERESIM, descriptor_of, output_of, running
 
@@ -40,9 +41,11 @@ class TestCommands:
             ("run first-red-matrix", 1),
             ("simulate iron-line", 3),
             ("simulate home-factory --ticks 3600", 1),
+            ("run first-line --report report", 3),
             ("conform", 1),
             ("campaign --seeds 1..10", 1),
-            ("bench overseer --seeds 1..10", 1),
+            ("bench --seeds 1..10", 1),
+            ("trial gears-30 --agent careful", 1),
         ],
         ids=lambda value: value if isinstance(value, str) else f"{value}x",
     )
@@ -52,6 +55,9 @@ class TestCommands:
         monkeypatch.chdir(tmp_path)
         assert benchmark.pedantic(output_of, (*SPHERESIM, *words.split()), rounds=rounds)
 
+    def test_the_44_incidents(self, benchmark):
+        assert "44 passed" in benchmark.pedantic(output_of, (*SPHERESIM, "run", *bundled("incidents")))
+
     @pytest.mark.parametrize(
         ("world", "words"),
         [
@@ -59,6 +65,7 @@ class TestCommands:
             ("iron-line", "ctl advance 60"),
             ("iron-line", "capture -o -"),
             ("home-factory", "capture -o -"),
+            ("home-factory", "diagnose space-warper"),
         ],
     )
     def test_beside_a_server(self, benchmark, tmp_path_factory, world, words):

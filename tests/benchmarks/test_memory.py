@@ -34,8 +34,12 @@ def stays_flat(benchmark, part):
     assert blocks <= MOST_GROWTH * blocks_before
 
 
-def test_a_million_requests_in_ten_game_hours(benchmark):
-    """After each thousand polls come two actions, a listing that is left open, a diagnosis and 36 game seconds."""
+def test_a_million_requests_in_ten_game_hours(benchmark, monkeypatch):
+    """After each thousand polls come two actions, a listing that is left open, a diagnosis and 36 game seconds.
+
+    The ledger is cut from 10,000 commits to 200, so that it is full after the first part like the other stores.
+    """
+    monkeypatch.setattr("bridge_fake.faults.ledger.MOST_COMMITS", 200)
     with Game("iron-line") as game:
         (box,) = game.world.factory.parts(Depot).values()
 

@@ -36,6 +36,12 @@ def bare_call(pipe_name, hello, request):
         return pipe.exchange(request)
 
 
+@pytest.fixture(scope="class")
+def descriptor():
+    with running(*SPHERESIM, "serve", "iron-line") as server:
+        yield Path(descriptor_of(server))
+
+
 @pytest.mark.benchmark(group="a call with a new connection and handshake")
 class TestCall:
     @pytest.fixture(autouse=True)
@@ -43,11 +49,6 @@ class TestCall:
         yield
         if benchmark.stats:
             benchmark.extra_info["calls_per_second"] = round(1 / benchmark.stats["mean"])
-
-    @pytest.fixture(scope="class")
-    def descriptor(self):
-        with running(*SPHERESIM, "serve", "iron-line") as server:
-            yield Path(descriptor_of(server))
 
     def test_baseline_an_asyncio_echo_server(self, benchmark, tmp_path_factory):
         path = str(tmp_path_factory.mktemp("s") / "echo")
