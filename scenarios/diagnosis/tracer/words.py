@@ -58,6 +58,7 @@ class Explainer:
         measured = "" if it.measured is None else f" The planet made {_number(it.measured)} a minute in the last 10 s."
         wanted, sustained = _number(it.wanted), _number(it.sustained)
         verdict = "that up" if sustained == wanted else f"up {sustained}"
+        verdict += " once stock or room runs out" * any(cause.minutes_left for cause in self.causes)
         rates = f"{_BASES[it.basis].format(wanted)}, and the factory can keep {verdict}.{measured}"
         yield f"{self._item(it.item_id)}: {rates if it.capacity else 'not made on this planet.'}"
         for number, cause in enumerate(self.causes, 1):
@@ -90,6 +91,8 @@ class Explainer:
             yield f"Its makers could give {_number(it.capacity)} a minute. --rate shows what a higher rate would take."
         if it.capacity and not graph.survey.minutes_watched:
             yield "Too little game time passed to see stock trends. --watch waits for them."
+        elif any(finding.trail for finding in it.findings):
+            yield f"Objects are described as they were {60 * graph.survey.minutes_watched:.0f} s before the last look."
 
     def _explain(self, finding: Finding) -> Explanation:
         first, objects = finding.suspects[0], finding.objects
