@@ -38,7 +38,7 @@ def test_the_fake_passes_with_a_result_of_every_method_and_every_error_code():
     assert runner.exercised.codes == codes_that_handlers_name()
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 def test_a_served_menu_passes_in_real_time_with_no_control():
     with Game(socket=True, pacing=Pacing()) as game:
         with Setup(game.fake.descriptor_path, allow_writes=True).runner() as runner:

@@ -26,6 +26,8 @@ from tests.inputs import samples
 from tests.inputs.mutation import damaged, mutants, of_each
 from tests.scenarios.support import examples
 
+pytestmark = pytest.mark.no_cover
+
 LONG_TO_PLAY = {"home-factory", "first-red-matrix", "graphite-doubling", "titanium-run", "joint-supply"}
 READS = [name for name in BY_NAME if name.startswith(("get_", "list_"))]
 

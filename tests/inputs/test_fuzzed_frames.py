@@ -5,6 +5,8 @@ from contextlib import suppress
 from io import BytesIO
 from random import Random
 
+import pytest
+
 from bridge_fake.client import BridgeFailure, ControlRefused
 from bridge_fake.faults.kinds import KINDS
 from bridge_fake.protocol.framing import MalformedFrame, frame, read_frame
@@ -13,6 +15,8 @@ from scenarios.game import Game
 from scenarios.source import Source, bundled
 from tests.inputs.mutation import SCALE, SEED, damaged, mutants
 from tests.inputs.test_fuzzed_files import look_around
+
+pytestmark = pytest.mark.no_cover
 
 
 def test_requests(withstands):

@@ -11,7 +11,7 @@ from scenarios.source import Source
 WARPER, FUEL_ROD = 1210, 1802
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 def test_warpers_and_fuel_rods_hold_for_36060_ticks_in_1822_requests():
     source, requests = Source.open("joint-supply"), Counter()
 

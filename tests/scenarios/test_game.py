@@ -11,6 +11,8 @@ from scenarios.source import Source, bundled
 from simgame import save
 from tests.scenarios.support import complaint, examples, source
 
+LONG = "first-red-matrix"
+
 
 def session(world=None, **options):
     with Game(world, **options) as game:
@@ -18,13 +20,16 @@ def session(world=None, **options):
 
 
 @pytest.mark.no_cover
-@pytest.mark.parametrize("name", sorted(bundled("scenarios").keys() - {"joint-supply"}))
+@pytest.mark.parametrize(
+    "name", [*sorted(bundled("scenarios").keys() - {"joint-supply", LONG}), pytest.param(LONG, marks=pytest.mark.slow)]
+)
 def test_a_bundled_scenario_passes_through_a_socket(name):
     """joint-supply is among the live figures."""
     result = runner.run(Source.open(name))
     assert result.passed, str(result.failure)
 
 
+@pytest.mark.no_cover
 def test_a_scenario_ends_in_the_same_world_on_a_socket_and_in_process():
     def end(socket):
         with Game(scenario := Source.open("first-line"), socket=socket) as game:
@@ -34,6 +39,7 @@ def test_a_scenario_ends_in_the_same_world_on_a_socket_and_in_process():
     assert end(socket=True) == end(socket=False)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("name", bundled("worlds"))
 def test_a_bundled_world_starts_owned_saved_and_writable(name):
     state = session(name)

@@ -12,6 +12,8 @@ from tests.simgame.random_factory import Tangle
 from tests.simgame.random_works import Works
 from tests.simgame.yard import ledger
 
+pytestmark = pytest.mark.no_cover
+
 # The generators make hundreds of choices, which Hypothesis would mostly leave at their dullest. So it picks the seed.
 tangles = st.randoms(use_true_random=True).map(Tangle)
 works = st.randoms(use_true_random=True).map(Works)

@@ -8,6 +8,7 @@ from collections import Counter
 from decimal import Decimal
 from functools import cache
 
+import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
@@ -95,6 +96,7 @@ def measured(plan):
     return line.run(MINUTES)
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.deferred(lambda: st.sampled_from(small_targets())), st.decimals(12, 90, places=1), st.booleans())
 @example(1203, Decimal(45), False)  # Motors: iron goes to two stages, and the last one has no time to spare.

@@ -174,6 +174,7 @@ class TestSigkill:
         """fsync guards against a loss of power. What a killed process wrote is with the kernel either way."""
         monkeypatch.setattr(os, "fsync", os.fstat)
 
+    @pytest.mark.slow
     def test_200_kills_each_leave_the_old_save_or_the_new_and_a_ticket_for_it(self, root):
         found = kill_while_saving(root, 200)
         assert min(found["old"], found["new"]) > 30

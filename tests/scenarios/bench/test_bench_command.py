@@ -73,7 +73,7 @@ def test_charts_are_drawn_for_each_diagnoser_whatever_its_name(spheresim, mine):
     assert [each.read_bytes()[1:4] for each in Path("a/b").iterdir()] == [b"PNG"] * 4
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 def test_other_processes_give_the_same_results(spheresim):
     alone, shared = (spheresim("bench", "rate-only", "--seeds", "2..3", "--json", "-", "-j", n)[1] for n in (1, 2))
     assert json.loads(alone) == json.loads(shared)
@@ -113,7 +113,7 @@ def test_charts_without_matplotlib_name_the_extra(spheresim, monkeypatch):
     assert spheresim("bench", "--charts", "c") == (2, "", "--charts needs Matplotlib: pip install '.[charts]'\n")
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 def test_the_guides_examples_run_and_its_diagnosers_find_an_unset_recipe(spheresim, same_case, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for name, code in zip(("mine.py", "mine_too.py"), examples("benchmark.md", "python"), strict=True):

@@ -52,6 +52,7 @@ def test_every_kind_has_a_meaning():
     assert list(MEANINGS) == list(Kind)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("kind", PLANTERS)
 def test_the_objects_at_fault_are_of_the_sort_that_the_vocabulary_says(kind, monkeypatch):
     rates = cycle([Rates(999, 999), Rates(0, 0)])  # Repaired, then faulty. The next test simulates them.
@@ -66,7 +67,7 @@ def test_the_objects_at_fault_are_of_the_sort_that_the_vocabulary_says(kind, mon
     assert 50 <= len(world.factory.entities) == truth.objects <= 2000
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PLANTERS)
 def test_a_planted_fault_still_holds_the_target_down_at_the_horizon(kind):
     with small_factories():

@@ -163,6 +163,7 @@ def test_a_command_that_fails_is_wrong_with_a_reason(case, command, reason):
     assert reason in sit(case, command).failure
 
 
+@pytest.mark.slow
 def test_a_command_that_hangs_is_ended_with_what_it_started(case, tmp_path):
     code = """
 import pathlib, subprocess, sys

@@ -21,6 +21,7 @@ RATES = {
 }
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("number", [pytest.param(n, marks=pytest.mark.slow) if n >= 8 else n for n in RATES])
 def test_it_reaches_its_claim_or_the_limit_of_its_contents(number):
     rig = rig_up(decode(published(number)).body)

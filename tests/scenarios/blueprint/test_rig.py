@@ -248,6 +248,7 @@ _OBJECTS = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.no_cover
 @settings(max_examples=150)
 @given(st.lists(_OBJECTS, max_size=12))
 def test_any_jumble_is_refused_or_runs(objects):

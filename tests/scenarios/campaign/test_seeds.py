@@ -26,12 +26,14 @@ def test_a_batch_of_seeds_is_clean_busy_and_commits_every_kind_of_action():
     assert [name for name in COMMITS if not report.commits[name]] == []
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("seed", range(61, 67))
 def test_a_seed_keeps_every_invariant(seed):
     failure = play_seed(seed).failure
     assert failure is None, str(failure)
 
 
+@pytest.mark.slow
 def test_a_transcript_depends_on_the_seed_and_not_on_the_process_its_hashing_or_what_it_played_before():
     def elsewhere(seeds, hash_seed):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed}

@@ -9,11 +9,14 @@ from scenarios import runner
 from scenarios.capture.world import capture
 from scenarios.files.names import items, techs
 from scenarios.source import Source
+from simgame import save
 from tests.scenarios.capture.support import (
+    TEN_MINUTES,
     assert_same_layout,
     assert_same_output,
     copied,
     loaded,
+    made,
     meddle,
     said,
     stock,
@@ -42,14 +45,25 @@ world:
 
 
 @pytest.mark.slow
-@pytest.mark.no_cover
-@pytest.mark.parametrize("pacing", [Pacing(ticks_per_request=0), LIVE], ids=["still", "live"])
-def test_a_copy_of_the_home_factory_makes_the_same_for_ten_minutes(start_game, pacing):
-    game = start_game("home-factory", socket=True, pacing=pacing)
+def test_a_copy_of_the_home_factory_makes_the_same_for_ten_minutes(start_game):
+    game = start_game("home-factory", socket=True)
     copy = loaded(capture(game.client))
     original = Source.open("home-factory").start().world
     assert_same_layout(original, copy)
     assert len(assert_same_output(original, copy)) == 43
+
+
+@pytest.mark.slow
+def test_a_copy_at_the_live_pace_makes_what_the_factory_would_from_the_captures_start_or_its_end(start_game):
+    """The capture lasts over two game minutes, in which the factory is still settling."""
+    game = start_game("home-factory", socket=True, pacing=LIVE)
+    copy = loaded(capture(game.client))
+    at_the_start, at_the_end = Source.open("home-factory").start().world, save.copy(game.world)
+    assert_same_layout(at_the_start, copy)
+    first, last, again = (made(world, TEN_MINUTES) for world in (at_the_start, at_the_end, copy))
+    astray = {item for item in first if abs(again[item] - first[item]) > 0.05 * first[item]}
+    assert len(astray) <= 1
+    assert all(abs(again[item] - last[item]) <= 0.05 * last[item] for item in astray)
 
 
 @pytest.mark.no_cover

@@ -47,6 +47,7 @@ def test_an_amendment_that_raises_is_found(spheresim, careless):
     assert "nothing-raises: KeyError('absent')" in out
 
 
+@pytest.mark.slow
 def test_an_earlier_finding_that_was_edited_is_not_written_over(spheresim, careless):
     command = "campaign", "--seeds", "1", "--with", careless, "--no-shrink", "--failures", "my finds"
     spheresim(*command)

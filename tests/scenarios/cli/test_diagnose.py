@@ -62,7 +62,7 @@ def test_home_factory_is_healthy_and_takes_the_requests_that_the_guide_gives(sph
     sent = serve("home-factory")
     status, out, _ = spheresim("diagnose", "space-warper")
     assert (status, "built for 4.5 a minute" in out, all(map(is_read, sent))) == (0, True, True)
-    assert f"| Requests | {len(sent)}," in (DOCS / "diagnosis.md").read_text(encoding="utf-8")
+    assert f"sends {len(sent)} requests" in (DOCS / "diagnosis.md").read_text(encoding="utf-8")
     for item in ("refined-oil", "hydrogen", "iron-ingot", "deuteron-fuel-rod", "information-matrix"):
         assert spheresim("diagnose", item)[0] == 0
 

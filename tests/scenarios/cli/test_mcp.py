@@ -25,7 +25,7 @@ from tests.bridge_fake.mcp.host import COMMAND, hosting
 TOKEN = "0123456789abcdef" * 4
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 def test_the_sdks_client_plays_first_line(tmp_path):
     with hosting([*COMMAND, "--ticks-per-request", 0, "--runtime-dir", tmp_path / "run"]) as host:
         client, control = Client(host), ControlClient.discover(runtime_dir=tmp_path / "run")
@@ -87,6 +87,7 @@ def test_a_plain_json_rpc_client_with_string_ids_and_eight_calls_in_flight(tmp_p
     assert (list((tmp_path / "run").iterdir()), is_gone(game.process_id)) == ([], True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be caught on Windows")
 def test_a_signal_cleans_up_while_stdin_stays_open(tmp_path):
     with running("--runtime-dir", tmp_path / "run") as (process, ask):

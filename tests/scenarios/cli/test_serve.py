@@ -44,6 +44,7 @@ def is_gone(process_id):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
 @pytest.mark.parametrize("command", [[], ["--", "sh", "-c", "sleep 100 & echo up; wait"]], ids=["alone", "command"])
 def test_a_signal_leaves_no_socket_descriptor_or_process(number, command):
@@ -76,6 +77,7 @@ def test_a_signal_that_comes_as_the_command_starts_still_stops_it(spheresim, mon
     assert [child.returncode for child in started] == [-signal.SIGTERM]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
 def test_a_signal_in_the_middle_of_a_run_leaves_nothing(number):
     Path("long.yaml").write_text("steps: [&read {call: get_recipe_catalog}" + ", *read" * 5000 + "]")

@@ -38,6 +38,7 @@ CASES = {
 }
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("name", CASES)
 def test_the_true_cause_is_named(name):
     item, options, causes, words = CASES[name]

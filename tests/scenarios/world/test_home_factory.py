@@ -9,6 +9,8 @@ from simgame.catalog import Kind
 from simgame.factory.machine import Machine
 from tests.scenarios.support import source
 
+pytestmark = pytest.mark.slow
+
 WARPER, FUEL_ROD, PURPLE, SILICON_ORE, TITANIUM_ORE = 1210, 1802, 6004, 1003, 1004
 MINUTES = 6
 

@@ -29,6 +29,7 @@ def test_the_manuals_lines_make_gears_at_the_assemblers_full_rate_on_one_network
 MACHINES = [each for each in BUILDINGS.values() if each.kind in (Kind.ASSEMBLER, Kind.LAB)]
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("machine", MACHINES, ids=lambda machine: machine.item_id)
 def test_each_machine_is_fed_its_longest_recipe_and_powered(machine):
     own = [each for each in RECIPES.values() if each.machine_type == machine.recipe_type]

@@ -1,5 +1,6 @@
 """Sleeping through strides is only ever a short cut."""
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -70,6 +71,7 @@ def at_once(world, ticks):
     return world
 
 
+@pytest.mark.no_cover
 @settings(max_examples=60, derandomize=True, deadline=None)
 @example([("load", 0, 900), ("craft", 0, 250), ("walk", 9, 200), ("tower", 3, 90)], 2e6, 7)
 @example([("tower", 3, 100), ("plan", 4, 250), ("craft", 4, 250), ("stop", 0, 250)], 119.9e6, 31)
