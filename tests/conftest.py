@@ -1,5 +1,8 @@
 import gc
+import sys
+import threading
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 from scenarios.collector import collect_seldom
@@ -16,3 +19,18 @@ def pytest_collection_finish():
     """What is imported and collected by now stays, so the garbage collector need not walk it."""
     gc.freeze()
     collect_seldom()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """In an xdist worker pytest-cov has two tracers, and `no_cover` stops only one. The other trebles a test's time."""
+    tracer, for_threads = sys.gettrace(), threading.gettrace()
+    if not (pyfuncitem.get_closest_marker("no_cover") and pyfuncitem.config.getoption("cov_source", None)):
+        return (yield)
+    sys.settrace(None)
+    threading.settrace(None)
+    try:
+        return (yield)
+    finally:
+        sys.settrace(tracer)
+        threading.settrace(for_threads)

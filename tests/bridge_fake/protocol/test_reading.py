@@ -159,6 +159,7 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(NAMES, inner), max_leaves=3)
 
 
+@pytest.mark.no_cover
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(NAMES, VALUES)
 def test_any_json_is_refused_or_read_as_something_that_can_be_written_and_read_again(name, value):
