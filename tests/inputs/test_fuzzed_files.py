@@ -26,7 +26,7 @@ from tests.inputs import samples
 from tests.inputs.mutation import damaged, mutants, of_each
 from tests.scenarios.support import examples
 
-pytestmark = pytest.mark.no_cover
+pytestmark = pytest.mark.slow
 
 LONG_TO_PLAY = {"home-factory", "first-red-matrix", "graphite-doubling", "titanium-run", "joint-supply"}
 READS = [name for name in BY_NAME if name.startswith(("get_", "list_"))]
@@ -143,7 +143,6 @@ def test_recordings(withstands):
     withstands(replay, recordings())
 
 
-@pytest.mark.slow
 def test_contracts(withstands):
     def compare(data):
         command("contract", "diff", "built-in", written("c.json", json.dumps(data)), "--json", "out.json")

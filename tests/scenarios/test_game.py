@@ -95,6 +95,7 @@ def test_the_fixture_starts_at_the_menu_and_more_games_can_run_beside_it(game, s
     assert (game.world, start_game("iron-line").world.tick) == (None, 0)
 
 
+@pytest.mark.slow
 def test_the_manuals_tests_pass_in_a_project_with_no_configuration():
     Path("test_manual.py").write_text(examples("pytest.md", "python")[0])
     run = subprocess.run([sys.executable, "-m", "pytest", "--strict-markers"], capture_output=True, text=True)

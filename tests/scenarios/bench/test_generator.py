@@ -82,6 +82,7 @@ def test_a_healthy_factory_meets_its_rate_beyond_the_horizon_whatever_is_wrong_b
     assert measure(case.world(), case.truth.item_id, HORIZON_MINUTES + 2).sustained >= case.truth.per_minute
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flaw", ["does no harm", "cannot be undone", "adds nothing to the other"])
 def test_a_fault_that_the_simulation_does_not_confirm_is_drawn_again(flaw, monkeypatch):
     real, attempts = PLANTERS[Kind.NOT_FED], []
@@ -102,6 +103,7 @@ def test_a_fault_that_the_simulation_does_not_confirm_is_drawn_again(flaw, monke
     assert [fault.kind for fault in case.truth.faults] == kinds
 
 
+@pytest.mark.slow
 def test_a_seed_decides_its_case():
     with small_factories():
         assert generate(5) == generate(5) != generate(6)

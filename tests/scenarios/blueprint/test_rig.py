@@ -248,7 +248,7 @@ _OBJECTS = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.lists(_OBJECTS, max_size=12))
 def test_any_jumble_is_refused_or_runs(objects):

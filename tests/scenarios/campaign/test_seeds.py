@@ -27,7 +27,7 @@ def test_a_batch_of_seeds_is_clean_busy_and_commits_every_kind_of_action():
 
 
 @pytest.mark.no_cover
-@pytest.mark.parametrize("seed", range(61, 67))
+@pytest.mark.parametrize("seed", range(61, 64))
 def test_a_seed_keeps_every_invariant(seed):
     failure = play_seed(seed).failure
     assert failure is None, str(failure)

@@ -48,6 +48,7 @@ def test_each_machine_is_fed_its_longest_recipe_and_powered(machine):
     assert run.held("line-out")
 
 
+@pytest.mark.slow
 def test_a_long_line_is_folded_and_gets_belts_and_sorters_for_its_rate():
     run = Run(
         f"{FUSION}, bus: {{primed: true}}, lines: [{{mine: iron-ore, count: 5}}, {{name: line, recipe: 1, count: 14}},"

@@ -13,7 +13,7 @@ def fed(grade):
     return yard, fractionator, tank
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 @pytest.mark.parametrize(("grade", "flow"), [(2001, 360), (2003, 1800)])
 def test_one_in_a_hundred_of_the_flow_is_converted(grade, flow):
     yard, fractionator, _ = fed(grade)

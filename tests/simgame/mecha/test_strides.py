@@ -71,7 +71,7 @@ def at_once(world, ticks):
     return world
 
 
-@pytest.mark.no_cover
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None)
 @example([("load", 0, 900), ("craft", 0, 250), ("walk", 9, 200), ("tower", 3, 90)], 2e6, 7)
 @example([("tower", 3, 100), ("plan", 4, 250), ("craft", 4, 250), ("stop", 0, 250)], 119.9e6, 31)
