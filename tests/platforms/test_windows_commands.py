@@ -16,11 +16,23 @@ from bridge_fake.client import find_descriptor
 from scenarios.cli import main
 from tests.platforms.support import SPHERESIM, spheresim
 
+WITH_NUMPY = "numpy", "highspy", "matplotlib"
+
 
 @pytest.mark.parametrize("package", ["simgame", "bridge_fake", "conformance", "scenarios"])
-def test_every_module_imports(package):
+def test_every_module_imports_that_needs_no_numpy(package, monkeypatch):
+    """NumPy calls a function that Wine 8 lacks, and the process ends."""
+    for name in WITH_NUMPY:
+        monkeypatch.setitem(sys.modules, name, None)
+
+    def imports(name):
+        try:
+            return importlib.import_module(name)
+        except ModuleNotFoundError as error:
+            return error.name.partition(".")[0] in WITH_NUMPY
+
     found = pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}.")
-    assert [importlib.import_module(module.name) for module in found if not module.name.endswith(".unix")]
+    assert [each.name for each in found if not (each.name.endswith(".unix") or imports(each.name))] == []
 
 
 def test_call_finds_the_fake_that_serve_started():
