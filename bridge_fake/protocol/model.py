@@ -59,6 +59,7 @@ class WireModel(BaseModel):
     """A JSON object of the protocol: snake_case in Python, camelCase on the wire."""
 
     model_config = ConfigDict(
+        cache_strings="keys",  # Ids and hashes never recur, and would only fill the cache.
         alias_generator=cache(to_camel),
         validate_by_name=True,
         serialize_by_alias=True,

@@ -14,8 +14,7 @@ from tests.bridge_fake.support import new_key
 
 PARTS = 10
 TICKS_PER_HOUR = 60 * TICKS_PER_MINUTE
-MORE_BLOCKS = 16_384
-"""The size of pydantic's cache of JSON strings, which fills slowly."""
+MOST_GROWTH = 1.02
 INGOT = 1101
 
 pytestmark = pytest.mark.benchmark(group="a tenth of a long run")
@@ -32,7 +31,7 @@ def stays_flat(benchmark, part):
     weigh()
     (blocks_before, bytes_before), (blocks, size) = sizes[2], sizes[-1]
     benchmark.extra_info.update(more_blocks=blocks - blocks_before, more_megabytes=(size - bytes_before) / 1e6)
-    assert blocks <= blocks_before + MORE_BLOCKS
+    assert blocks <= MOST_GROWTH * blocks_before
 
 
 def test_a_million_requests_in_ten_game_hours(benchmark, monkeypatch):
